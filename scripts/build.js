@@ -1,0 +1,62 @@
+// Builds dist/: the CLI, the engine's two processes, the workflow bundle and the id of this build.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const manifest = join(dist, 'build.json');
+
+function hashOfInputs() {
+  const sources = readdirSync(join(root, 'src'), { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => join('src', name));
+  const hash = createHash('sha256');
+  for (const file of [...sources.toSorted(), 'package.json', 'scripts/build.js']) {
+    hash.update(file).update(readFileSync(join(root, file)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+// Libraries are bundled, and split by command, because resolving their files is most of a command's start-up.
+const bundlePrograms = () =>
+  build({
+    absWorkingDir: root,
+    entryPoints: {
+      locus: 'src/cli/locus.ts',
+      supervisor: 'src/worker/supervisor.ts',
+      worker: 'src/worker/worker.ts',
+    },
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    external: ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sandbox-runtime', 'ink', 'react'],
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  });
+
+async function bundleWorkflows() {
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: join(root, 'src/workflows/index.ts'),
+    failureConverterPath: join(root, 'src/worker/failure-converter.ts'),
+    logger: new DefaultLogger('ERROR'),
+  });
+  writeFileSync(join(dist, 'workflows.js'), code);
+}
+
+const id = hashOfInputs();
+if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, 'utf8')).id !== id) {
+  rmSync(dist, { recursive: true, force: true });
+  await bundlePrograms();
+  await bundleWorkflows();
+  writeFileSync(manifest, JSON.stringify({ id, builtAt: Date.now() }));
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { LocusError, messageOf, UsageError } from '../domain/errors.ts';
+import { exitCodes, tell } from './output.ts';
+import { createProgram } from './program.ts';
+
+function report(error: unknown): number {
+  // Commander has already printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.usage;
+  tell(`locus: ${messageOf(error)}`);
+  if (error instanceof Error && !(error instanceof LocusError)) {
+    tell(process.env.LOCUS_DEBUG ? String(error.stack) : 'Set LOCUS_DEBUG=1 to see where this came from.');
+  }
+  return error instanceof UsageError ? exitCodes.usage : exitCodes.failed;
+}
+
+// A closed pipe, as after `locus logs | head`, is no fault.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}

@@ -1,0 +1,22 @@
+/**
+ * A fault that only a person can mend. The message names the cause and the next step.
+ * A command prints it and exits 1; a run pauses on it, with no retry.
+ */
+export class LocusError extends Error {}
+
+/** The command line itself is wrong. A command exits 2. */
+export class UsageError extends LocusError {}
+
+/** A fault that passes by itself, such as a 502 or a lost connection. A run waits and tries again. */
+export class TransientError extends LocusError {
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, retryAfterMs?: number) {
+    super(message);
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
