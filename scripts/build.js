@@ -38,6 +38,8 @@ const bundlePrograms = () =>
     minifyWhitespace: true,
     minifySyntax: true,
     external: ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sandbox-runtime', 'ink', 'react'],
+    // Its default entry requires files in a way that a bundler cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
