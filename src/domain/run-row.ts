@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { type Spend, spendSchema } from './budget.ts';
+import { runStatusSchema } from './events.ts';
+import { runFlagsSchema, type RunStart, sourceSchema } from './run-plan.ts';
+import type { RunView } from './run-view.ts';
+
+/** A run's line in a list. It is kept in the workflow's memo, so listing needs neither history nor worker. */
+export const runRowSchema = z.object({
+  id: z.string(),
+  kind: z.string(),
+  title: z.string(),
+  root: z.string(),
+  flags: runFlagsSchema,
+  source: sourceSchema.optional(),
+  status: runStatusSchema,
+  reason: z.string().optional(),
+  startedAt: z.number(),
+  endedAt: z.number().optional(),
+  issues: z.array(z.int()),
+  jobs: z.object({ total: z.int(), finished: z.int() }),
+  spend: spendSchema,
+  pullRequests: z.array(z.string()),
+});
+
+export type RunRow = z.infer<typeof runRowSchema>;
+
+export function toRow({ context, flags, source }: RunStart, view: RunView, spend: Spend): RunRow {
+  const { id, kind, title, status, reason, startedAt, endedAt } = view;
+  const jobs = view.jobs.filter((job) => job.status !== 'skipped');
+  const finished = jobs.filter((job) => job.status === 'landed' || job.status === 'answered');
+  return {
+    id,
+    kind,
+    title,
+    root: context.root,
+    flags,
+    source,
+    status,
+    reason,
+    startedAt,
+    endedAt,
+    issues: jobs.map((job) => Number(job.id)).filter((number) => Number.isInteger(number)),
+    jobs: { total: jobs.length, finished: finished.length },
+    spend,
+    pullRequests: view.lanes.flatMap((lane) => lane.pullRequest?.url ?? []),
+  };
+}

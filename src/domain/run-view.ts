@@ -1,0 +1,155 @@
+import { type Budget, noSpend, type Spend, sumSpend } from './budget.ts';
+import type { EventOf, JobStatus, PlannedJob, RunEvent, RunStatus } from './events.ts';
+import type { Check } from './job.ts';
+
+export interface JobView extends PlannedJob {
+  status: JobStatus;
+  attempts: number;
+  spend: Spend;
+  calls: EventOf<'call'>[];
+  startedAt?: number;
+  endedAt?: number;
+  step?: EventOf<'step'>;
+  checkpoint?: EventOf<'checkpoint'>;
+  check?: Check;
+  summary?: string;
+  reason?: string;
+  path?: string;
+}
+
+export interface LaneView {
+  id: string;
+  base: string;
+  branch?: string;
+  head?: string;
+  pushed?: string;
+  pullRequest?: { number: number; url: string; draft: boolean };
+}
+
+/** A run as every screen and `--json` shows it. */
+export interface RunView {
+  id: string;
+  kind: string;
+  title: string;
+  request?: string;
+  status: RunStatus;
+  /** Why the run waits. */
+  reason?: string;
+  phase?: string;
+  phases: string[];
+  proposal?: unknown;
+  budget: Budget;
+  spend: Spend;
+  jobs: JobView[];
+  lanes: LaneView[];
+  startedAt: number;
+  endedAt?: number;
+  answer?: string;
+}
+
+export const emptyView: RunView = {
+  id: '',
+  kind: '',
+  title: '',
+  status: 'running',
+  phases: [],
+  budget: {},
+  spend: noSpend,
+  jobs: [],
+  lanes: [],
+  startedAt: 0,
+};
+
+function upsert<Item extends { id: string }, Update extends { id: string }>(
+  items: Item[],
+  updates: Update[],
+  create: (update: Update) => Item,
+): Item[] {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  for (const update of updates)
+    byId.set(update.id, { ...(byId.get(update.id) ?? create(update)), ...update });
+  return [...byId.values()];
+}
+
+function newJob(job: PlannedJob): JobView {
+  return { ...job, status: 'waiting', attempts: 0, spend: noSpend, calls: [] };
+}
+
+function changeJob(view: RunView, id: string, change: (job: JobView) => Partial<JobView>): RunView {
+  return { ...view, jobs: view.jobs.map((job) => (job.id === id ? { ...job, ...change(job) } : job)) };
+}
+
+function changeLane(view: RunView, id: string, change: Partial<LaneView>): RunView {
+  return { ...view, lanes: view.lanes.map((lane) => (lane.id === id ? { ...lane, ...change } : lane)) };
+}
+
+/** The one reducer: a view is its run's events, folded. */
+export function reduce(view: RunView, event: RunEvent): RunView {
+  switch (event.type) {
+    case 'run-started': {
+      const { id, kind, title, request, budget, at } = event;
+      return { ...emptyView, id, kind, title, request, budget, startedAt: at };
+    }
+    case 'phase':
+      return { ...view, phase: event.name, phases: event.phases };
+    case 'planned':
+      return {
+        ...view,
+        jobs: upsert(view.jobs, event.jobs, newJob),
+        lanes: upsert(view.lanes, event.lanes, (lane) => lane),
+      };
+    case 'budget':
+      return { ...view, budget: event.budget };
+    case 'proposal':
+      return { ...view, proposal: event.proposal };
+    case 'status':
+      return { ...view, status: event.status, reason: event.reason };
+    case 'run-ended':
+      return { ...view, status: event.status, reason: undefined, answer: event.answer, endedAt: event.at };
+    case 'lane-moved':
+      return changeLane(view, event.lane, { head: event.head });
+    case 'pushed':
+      return changeLane(view, event.lane, { pushed: event.head });
+    case 'pull-request': {
+      const { number, url, draft } = event;
+      return changeLane(view, event.lane, { pullRequest: { number, url, draft } });
+    }
+    case 'job-started':
+      return changeJob(view, event.job, () => ({
+        status: 'running',
+        attempts: event.attempt,
+        startedAt: event.at,
+      }));
+    case 'job-ended': {
+      const { status, summary, reason, path, at } = event;
+      return changeJob(view, event.job, () => ({
+        status,
+        summary,
+        reason,
+        path,
+        endedAt: at,
+        step: undefined,
+      }));
+    }
+    case 'job-reset':
+      return changeJob(view, event.job, () => ({ status: 'waiting', reason: undefined, endedAt: undefined }));
+    case 'step':
+      return changeJob(view, event.job, () => ({ step: event }));
+    case 'call':
+      return changeJob({ ...view, spend: sumSpend([view.spend, event.spend]) }, event.job, (job) => ({
+        calls: [...job.calls, event],
+        spend: sumSpend([job.spend, event.spend]),
+      }));
+    case 'checkpoint':
+      return changeJob(view, event.job, () => ({ checkpoint: event }));
+    case 'check':
+      return changeJob(view, event.job, () => ({ check: event.check }));
+    case 'note':
+      return view;
+  }
+}
+
+/** Whether a job ended in a way that a person has to look at. */
+export function isUnfinished({ status }: { status: JobStatus }): boolean {
+  return status === 'failed' || status === 'stopped' || status === 'no-changes';
+}
