@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addMemory } from './commands/memory.ts';
 
 export function createProgram(): Command {
   const program = new Command('locus')
@@ -7,5 +8,6 @@ export function createProgram(): Command {
     .version(manifest.version)
     .showSuggestionAfterError()
     .exitOverride();
+  addMemory(program);
   return program;
 }

@@ -1,10 +1,32 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { LocusError } from '../../domain/errors.ts';
 
-/** A file's text, without a BOM and with plain line ends. A missing file is empty. */
+export const notARepository =
+  'This folder is not in a git repository. Go to your project, or clone it first.';
+
+/** The top of the checkout around a folder, found with no git process, for commands that must start fast. */
+export function findRoot(folder: string): string {
+  if (existsSync(join(folder, '.git'))) return folder;
+  if (dirname(folder) === folder) throw new LocusError(notARepository);
+  return findRoot(dirname(folder));
+}
+
+/** A file's text as it was saved, and its BOM apart, so that an edit can put both back. A missing file is empty. */
+export function readSaved(path: string): { bom: string; text: string } {
+  if (!existsSync(path)) return { bom: '', text: '' };
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes))
+    throw new LocusError(`${path} is not UTF-8 text. Save it again with the encoding UTF-8.`);
+  const saved = bytes.toString();
+  const bom = saved.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return { bom, text: saved.slice(bom.length) };
+}
+
+/** A file's text, without a BOM and with plain line ends. */
 export function readText(path: string): string {
-  if (!existsSync(path)) return '';
-  return new TextDecoder().decode(readFileSync(path)).replaceAll(/\r\n?/g, '\n');
+  return readSaved(path).text.replaceAll(/\r\n?/g, '\n');
 }
 
 /** Writes a file unless it exists, and says whether it did. */

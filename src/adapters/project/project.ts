@@ -3,6 +3,7 @@ import { locate, type Location, type Remote } from '../../domain/remotes.ts';
 import type { Environment, Repository } from '../../domain/repository.ts';
 import type { Settings } from '../../domain/settings.ts';
 import { oneLine } from '../../domain/text.ts';
+import { notARepository } from './files.ts';
 import { readGit } from './git.ts';
 import { readSettings } from './settings.ts';
 
@@ -18,9 +19,7 @@ export interface Project extends Location {
 function explain(error: unknown): never {
   const message = messageOf(error);
   if (message.includes('ENOENT')) throw new LocusError('git is not installed. Install git 2.31 or later.');
-  if (message.includes('not a git repository')) {
-    throw new LocusError('This folder is not in a git repository. Go to your project, or clone it first.');
-  }
+  if (message.includes('not a git repository')) throw new LocusError(notARepository);
   throw new LocusError(`git cannot open this folder: ${oneLine(message, 400)}`);
 }
 

@@ -1,5 +1,7 @@
 // No zod here: `locus memory` loads this file, and must start fast.
 
+import { oneLine } from '../text.ts';
+
 export const categories = {
   architecture: { title: 'Architecture', description: 'Package ownership, module boundaries, data flow' },
   conventions: { title: 'Conventions', description: 'Code style, naming, patterns' },
@@ -30,4 +32,24 @@ export function renderEntry({ category, title = categories[category].title, text
 
 export function renderEntries(entries: Entry[]): string {
   return entries.map(renderEntry).join('\n');
+}
+
+/** Text as it is compared: letter case, line wrapping and the spelling of accents make no difference. */
+export function fold(text: string): string {
+  return text.normalize().toLowerCase().replaceAll(/\s+/g, ' ').trim();
+}
+
+export function searchEntries(entries: Entry[], query: string): Entry[] {
+  const wanted = fold(query);
+  return entries.filter(({ title, text }) => fold(title ? `${title}: ${text}` : text).includes(wanted));
+}
+
+/** An entry as it can be stored: plain line ends, no blank edges, and a title that its brackets can hold. */
+export function tidy({ category, title, text }: Entry): Entry {
+  const lines = text.trim().split(/\r\n?|\n/);
+  return {
+    category,
+    title: oneLine(title?.replaceAll(/[[\]*]/g, '') ?? '') || undefined,
+    text: lines.map((line) => line.trimEnd()).join('\n'),
+  };
 }
