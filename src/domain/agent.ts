@@ -6,7 +6,7 @@ export const accessSchema = z.enum(['read', 'write']);
 /** Who answers a call. With no model, the provider's own choice holds. */
 export const routeSchema = z.object({ provider: providerSchema, model: z.string().optional() });
 
-/** `costUsd` is null when the provider reports none: unknown is never shown as zero. */
+/** `inputTokens` includes the cached ones. `costUsd` is null when the provider reports none: unknown is never shown as zero. */
 export const usageSchema = z.object({
   inputTokens: z.number(),
   cachedTokens: z.number(),
@@ -32,6 +32,8 @@ export const callEndSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answered') }),
   // Locus stopped it, or it died with the machine. It can go on in its session.
   z.object({ kind: z.literal('interrupted') }),
+  // The provider no longer knows the session, and did nothing: start afresh, with the full prompt.
+  z.object({ kind: z.literal('session-lost') }),
   // A usage limit; `resetsAt` is in epoch milliseconds.
   z.object({ kind: z.literal('limited'), resetsAt: z.number().nullable(), message: z.string() }),
   // Offline or overloaded: worth a wait, and no fault of the job.
@@ -49,7 +51,10 @@ export const callResultSchema = z.object({
   text: z.string(),
   /** The answer to a JSON schema, not yet validated. */
   structured: z.unknown().optional(),
+  /** Absent when there is nothing to go on in: a new session in which the model had not begun. */
   session: sessionSchema.optional(),
+  /** Whether the model began on this prompt. If not, the session may lack it: send it again. */
+  progressed: z.boolean(),
   model: z.string().optional(),
   /** This call alone, also when it went on in an earlier session. */
   usage: usageSchema,

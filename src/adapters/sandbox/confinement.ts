@@ -1,0 +1,39 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Environment } from '../../domain/repository.ts';
+import type { SandboxSettings } from '../../domain/settings.ts';
+
+/** Where a job works, and on whose behalf. */
+export interface Confinement {
+  settings: SandboxSettings;
+  env: Environment;
+  /** The user's checkout. */
+  root: string;
+  /** The checkout's common `.git`. */
+  gitDir: string;
+  worktree: string;
+}
+
+/** What a confined program may do, whichever sandbox enforces it. Paths are absolute. */
+export interface Policy {
+  /** Variables that point package managers at the private cache. */
+  cacheEnv: Record<string, string>;
+  /** The temporary folder, which goes when the process ends. */
+  scratch: string;
+  denyRead: string[];
+  allowWrite: string[];
+  denyWrite: string[];
+  /** Each is a host, `*.host`, or `host:port`. */
+  allowHosts: string[];
+}
+
+/** Resolves a path as the run's user means it: `~` is their home. */
+export function userPath(path: string, env: Environment, base = '/'): string {
+  return path === '~' || path.startsWith('~/')
+    ? join(env.HOME || homedir(), path.slice(1))
+    : resolve(base, path);
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
