@@ -1,0 +1,84 @@
+import { execa } from 'execa';
+import { LocusError, TransientError } from '../../domain/errors.ts';
+import type { Environment, Repository } from '../../domain/repository.ts';
+import { oneLine } from '../../domain/text.ts';
+
+export interface GitHub {
+  repository: Repository;
+  env: Environment;
+}
+
+export interface Reply {
+  status: number;
+  /** By lower-case name. */
+  headers: Record<string, string | undefined>;
+  text: string;
+}
+
+const oldestVersion = '2.23.0';
+const loggedOutExitCode = 4;
+const networkFault =
+  /^(?:Get|Post|Put|Patch|Delete) "|error connecting|EOF|timeout|connection|stream error/im;
+
+// A user's settings for a terminal would colour the JSON or mix a trace into the errors.
+const plainOutput = { GH_FORCE_TTY: '', CLICOLOR_FORCE: '0', GH_DEBUG: '0', GH_NO_UPDATE_NOTIFIER: '1' };
+
+export function loggedOut({ repository: { host } }: GitHub): LocusError {
+  return new LocusError(`gh is not logged in to ${host}. Run \`gh auth login --hostname ${host}\`.`);
+}
+
+async function gh(
+  env: Environment,
+  args: string[],
+  input = '',
+): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
+  const result = await execa('gh', args, {
+    env: { ...env, ...plainOutput },
+    extendEnv: false,
+    input,
+    reject: false,
+    stripFinalNewline: false,
+    timeout: 60_000,
+  });
+  if (result.code === 'ENOENT') {
+    throw new LocusError('The GitHub CLI (gh) is not installed. Get it from https://cli.github.com.');
+  }
+  return result;
+}
+
+/** The installed version of `gh`, or an error when it is missing or too old. */
+export async function checkGhVersion(env: Environment): Promise<string> {
+  const { stdout } = await gh(env, ['--version']);
+  const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  if (version && version.localeCompare(oldestVersion, 'en', { numeric: true }) >= 0) return version;
+  throw new LocusError(
+    `Locus needs gh ${oldestVersion} or later, and found ${version ?? 'no version'}. Update it: https://cli.github.com.`,
+  );
+}
+
+/** Runs `gh api`, and gives whatever GitHub answered. Throws only when there is no answer. */
+export async function ghApi(github: GitHub, args: string[], input?: string): Promise<Reply> {
+  const { host } = github.repository;
+  const body = input === undefined ? [] : ['--input', '-'];
+  const { stdout, stderr, exitCode } = await gh(
+    github.env,
+    ['api', '--include', '--hostname', host, ...body, ...args],
+    input,
+  );
+  const [, status, head = '', text = ''] =
+    /^HTTP\/\S+ (\d+).*\r?\n((?:.+\r?\n)*)\r?\n([^]*)/.exec(stdout) ?? [];
+  if (status) {
+    const headers = Array.from(
+      head.matchAll(/^([^:]+): (.*)/gm),
+      ([, name = '', value]) => [name.toLowerCase(), value] as const,
+    );
+    return { status: Number(status), headers: Object.fromEntries(headers), text };
+  }
+  if (exitCode === loggedOutExitCode) throw loggedOut(github);
+  if (exitCode === undefined || networkFault.test(stderr)) {
+    throw new TransientError(
+      `${host} did not answer (${oneLine(stderr) || 'gh was stopped'}). Check the network, and try again.`,
+    );
+  }
+  throw new LocusError(`gh failed: ${oneLine(stderr)}. Check it with \`gh auth status\`.`);
+}
