@@ -40,7 +40,7 @@ async function gh(
     stripFinalNewline: false,
     timeout: 60_000,
   });
-  if (result.code === 'ENOENT') {
+  if (result.code === 'ENOENT' || result.code === 'EACCES') {
     throw new LocusError('The GitHub CLI (gh) is not installed. Get it from https://cli.github.com.');
   }
   return result;
@@ -69,7 +69,7 @@ export async function ghApi(github: GitHub, args: string[], input?: string): Pro
     /^HTTP\/\S+ (\d+).*\r?\n((?:.+\r?\n)*)\r?\n([^]*)/.exec(stdout) ?? [];
   if (status) {
     const headers = Array.from(
-      head.matchAll(/^([^:]+): (.*)/gm),
+      head.matchAll(/^([\w-]+): (.*)/gm),
       ([, name = '', value]) => [name.toLowerCase(), value] as const,
     );
     return { status: Number(status), headers: Object.fromEntries(headers), text };
