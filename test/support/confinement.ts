@@ -1,6 +1,6 @@
 // A user's home, checkout and linked worktree, for tests of agents and sandboxes below the CLI.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sandboxSchema } from '../../src/domain/settings.ts';
 import { scratchFolder } from './scratch.ts';
@@ -29,4 +29,17 @@ export function createConfinement(files: Record<string, string> = {}) {
   const confinement = { settings: sandboxSchema.parse({}), env, root, gitDir: join(root, '.git'), worktree };
   const newFolder = () => join(base, 'locus/private/calls', String(++folders));
   return { ...confinement, confinement, base, home, git, newFolder };
+}
+
+/** Resolves once a file exists. Its folder must exist already. */
+export function fileAppears(path: string) {
+  return new Promise<void>((resolve) => {
+    const check = () => {
+      if (!existsSync(path)) return;
+      watcher.close();
+      resolve();
+    };
+    const watcher = watch(dirname(path), check);
+    check();
+  });
 }

@@ -1,4 +1,4 @@
-// What each real CLI is sent and prints, in the shapes that test/unit/real-agents.test.ts sees from them.
+// What each real CLI is sent and prints, in the shapes that test/unit/agents/real-clis.test.ts sees from them.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 

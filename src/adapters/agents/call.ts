@@ -3,6 +3,7 @@ import { describeDuration, paragraphs } from '../../domain/text.ts';
 import { readTail } from '../process/folder.ts';
 import { type ProcessOutcome, runProcess } from '../process/run.ts';
 import { redactorFor } from '../sandbox/credentials.ts';
+import { dockerFaults } from '../sandbox/docker.ts';
 import { type AgentRequest, prepareLaunch } from './launch.ts';
 import type { Provider } from './provider.ts';
 import { providerNamed } from './route.ts';
@@ -40,7 +41,7 @@ export async function callAgent(
 
 async function judge(
   provider: Provider,
-  { folder, timeoutMs, silenceMs }: AgentRequest,
+  { folder, confinement: { settings }, timeoutMs, silenceMs }: AgentRequest,
   { stoppedAs, exitCode, rebooted }: ProcessOutcome,
   reported: CallEnd | undefined,
 ): Promise<CallEnd> {
@@ -59,6 +60,15 @@ async function judge(
   if (stoppedAs === 'stopped' || rebooted) return { kind: 'interrupted' };
 
   const stderr = (await readTail(folder, 'stderr', 16_000)).trim();
+  if (settings.enabled && settings.kind === 'docker' && dockerFaults.some((code) => code === exitCode)) {
+    return {
+      kind: 'blocked',
+      message: paragraphs(
+        `Docker could not run ${name}. Check that it is started, and that sandbox.image holds ${name}.`,
+        stderr,
+      ),
+    };
+  }
   const how = exitCode === undefined ? 'was killed' : `exited with code ${exitCode}`;
   return (
     provider.diagnose(stderr) ??

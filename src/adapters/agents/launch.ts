@@ -2,11 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Access, Route, Session } from '../../domain/agent.ts';
+import { dotEntries } from '../process/leftovers.ts';
 import type { Launch } from '../process/start.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import { inContainer } from '../sandbox/docker.ts';
 import { credentialNames, pickVariables, withoutCredentials } from '../sandbox/environment.ts';
-import { leftoversOf, policyFor } from '../sandbox/policy.ts';
+import { policyFor } from '../sandbox/policy.ts';
 import type { Provider } from './provider.ts';
 import { locateProvider } from './route.ts';
 
@@ -70,6 +71,9 @@ export async function prepareLaunch(provider: Provider, request: AgentRequest): 
       ...own,
     },
     stdin,
-    leftovers: policy && leftoversOf(policy, worktree),
+    leftovers: policy && {
+      scratch: policy.scratch,
+      placeholders: { worktree, before: dotEntries(worktree) },
+    },
   };
 }

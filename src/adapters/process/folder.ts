@@ -9,8 +9,8 @@ type FileName = 'stdin' | 'stdout' | 'stderr' | 'record' | 'exit' | 'clock' | 's
 
 /** What a process may leave behind when it is killed. */
 const leftoversSchema = z.object({
-  /** Removed if they are empty, in this order. */
-  placeholders: z.array(z.string()).optional(),
+  /** Where a sandbox makes its mount points, and the entries that were there before it. */
+  placeholders: z.object({ worktree: z.string(), before: z.array(z.string()) }).optional(),
   /** Removed with all that it holds. */
   scratch: z.string().optional(),
   /** Ends what lives outside the process tree, such as a container. */

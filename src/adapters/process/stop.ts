@@ -1,10 +1,7 @@
-import { existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
 import {
   fileIn,
-  type Leftovers,
   type ProcessRecord,
   readExitCode,
   readRecord,
@@ -12,6 +9,7 @@ import {
   writeOnce,
 } from './folder.ts';
 import { bootId, findProcess, listProcesses, type LiveProcess } from './identity.ts';
+import { removeLeftovers } from './leftovers.ts';
 
 /** A running program gets time to save its session. What it left in the background has nothing to save. */
 const graceMs = { program: 3000, strays: 200 };
@@ -76,22 +74,4 @@ function signal(pid: number, name: NodeJS.Signals): void {
   } catch {
     // It ended by itself meanwhile.
   }
-}
-
-async function removeLeftovers({ placeholders = [], scratch, command }: Leftovers): Promise<void> {
-  if (command) {
-    await execa(command.file, command.args, {
-      env: command.env,
-      extendEnv: false,
-      reject: false,
-      timeout: 30_000,
-    });
-  }
-  for (const path of placeholders.filter(existsSync)) {
-    const stats = lstatSync(path);
-    const isEmpty = stats.isDirectory() ? readdirSync(path).length === 0 : stats.isFile() && stats.size === 0;
-    if (isEmpty) rmSync(path, { recursive: true, force: true });
-  }
-  // What a command made read-only there must not fail its job.
-  if (scratch) await rm(scratch, { recursive: true, force: true }).catch(() => {});
 }

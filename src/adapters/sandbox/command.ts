@@ -2,7 +2,9 @@ import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { inert, keepEnd } from '../../domain/text.ts';
+import { LocusError } from '../../domain/errors.ts';
+import { inert, keepEnd, oneLine } from '../../domain/text.ts';
+import { homeFolder } from '../home.ts';
 import { readTail } from '../process/folder.ts';
 import { runProcess } from '../process/run.ts';
 import type { Launch } from '../process/start.ts';
@@ -11,7 +13,7 @@ import { redactorFor } from './credentials.ts';
 import { inContainer } from './docker.ts';
 import { credentialNames, withoutCredentials } from './environment.ts';
 import { sandboxHint } from './hint.ts';
-import { leftoversOf, policyFor } from './policy.ts';
+import { policyFor } from './policy.ts';
 import { runtimeSettings } from './runtime.ts';
 
 export interface CommandRequest {
@@ -39,8 +41,8 @@ export interface CommandResult {
 
 const outputLimit = 16_000;
 
-// srt exits 0 when a signal ends its command, so success needs a code that only success can give.
-const confinedSuccess = 86;
+// A sandbox has exit codes of its own (srt's is 0 after a signal), so the command's verdict travels as one of these.
+const verdicts = { passed: 86, failed: 87 };
 
 /** Runs setup, verify or a git hook. Called again with the same folder, it waits for the same run. */
 export async function runCommand(
@@ -53,7 +55,7 @@ export async function runCommand(
   const prepare = async (): Promise<Launch> => (confined ? confinedLaunch(request) : plainLaunch(request));
   const { stoppedAs, exitCode, rebooted } = await runProcess({ folder, prepare, signal, timeoutMs });
 
-  const passed = !stoppedAs && exitCode === (confined ? confinedSuccess : 0);
+  const passed = !stoppedAs && exitCode === (confined ? verdicts.passed : 0);
   const timedOut = stoppedAs === 'timed-out';
   const signalled = exitCode === undefined || (confined && exitCode === 0);
   const interrupted = !passed && !timedOut && (stoppedAs === 'stopped' || rebooted || signalled);
@@ -65,6 +67,11 @@ export async function runCommand(
   ]);
   const output = keepEnd(redactorFor(confinement)(inert(tails.join(''))), outputLimit);
   const suspect = confined && !passed && !interrupted;
+  if (suspect && !timedOut && exitCode !== verdicts.failed) {
+    throw new LocusError(
+      `The sandbox failed around \`${oneLine(request.command, 60)}\`. Run \`locus doctor\`.\n${keepEnd(output, 1000)}`,
+    );
+  }
   const hint = suspect ? sandboxHint(output, credentialNames(env, settings.passEnv)) : undefined;
   return { passed, timedOut, interrupted, output, hint };
 }
@@ -78,7 +85,8 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
   const { folder, confinement, command, extraEnv, stdin } = request;
   const { settings, worktree } = confinement;
   const policy = await policyFor(request, 'write');
-  const argv = ['/bin/sh', '-c', `/bin/sh -c "$0" 2>&1 && exit ${confinedSuccess}; exit 1`, command];
+  const script = `cd "$0" && /bin/sh -c "$1" 2>&1 && exit ${verdicts.passed}; exit ${verdicts.failed}`;
+  const argv = ['/bin/sh', '-c', script, worktree, command];
   if (settings.kind === 'docker')
     return inContainer({ argv, stdin, env: { ...extraEnv } }, { folder, confinement, policy });
 
@@ -90,9 +98,10 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
   const env = withoutCredentials(confinement.env, settings.passEnv);
   return {
     argv: [process.execPath, srt, '--settings', settingsFile, '--', ...argv],
-    cwd: worktree,
+    // srt fills the folder that it starts in with unreadable placeholders, on which formatters and git would trip.
+    cwd: homeFolder('cache', 'empty'),
     env: { ...env, ...policy.cacheEnv, ...extraEnv, CLAUDE_CODE_TMPDIR: policy.scratch },
     stdin,
-    leftovers: leftoversOf(policy, worktree),
+    leftovers: { scratch: policy.scratch },
   };
 }

@@ -45,6 +45,11 @@ export function userNpmrc(env: Environment): string {
   return userPath(env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || '~/.npmrc', env);
 }
 
+export function userGitConfig(env: Environment): string {
+  const classic = userPath(env.GIT_CONFIG_GLOBAL || '~/.gitconfig', env);
+  return existsSync(classic) ? classic : join(configFolder(env), 'git/config');
+}
+
 /** The text of a file that may be missing, a folder, or closed to the user. */
 export function readIfPossible(path: string): string {
   try {
@@ -64,7 +69,7 @@ export async function credentialPaths({ env, root, gitDir }: Confinement): Promi
     ...words(mixedInHome).map((path) => userPath(`~/${path}`, env)),
     userNpmrc(env),
     join(gitDir, 'config'),
-    ...(env.GIT_CONFIG_GLOBAL ? [env.GIT_CONFIG_GLOBAL] : []),
+    userGitConfig(env),
   ];
   const paths = [
     homeFolder('private'),

@@ -24,6 +24,9 @@ interface Container {
 
 const home = '/home/locus';
 
+/** The exit codes of `docker run` when the engine fails, and when the image cannot run or lacks the program. */
+export const dockerFaults = [125, 126, 127];
+
 function imageOf({ image }: SandboxSettings): string {
   if (image && !image.startsWith('-')) return image;
   throw new LocusError(
@@ -84,9 +87,17 @@ export function inContainer(
 
 function mounts({ confinement, policy, logins, inputs }: Container): string[] {
   const { worktree, gitDir } = confinement;
-  const { allowWrite, denyWrite, denyRead, cacheEnv } = policy;
+  const { denyWrite, denyRead, cacheEnv } = policy;
+  const allowWrite = policy.allowWrite.filter((path) => path !== policy.scratch);
   const isShown = (path: string): boolean => [worktree, gitDir].some((folder) => isInside(path, folder));
-  const readOnly = [worktree, gitDir, ...denyWrite.filter(isShown), inputs, cacheEnv.npm_config_userconfig];
+  const readOnly = [
+    ...denyWrite.filter(isShown),
+    worktree,
+    gitDir,
+    inputs,
+    cacheEnv.npm_config_userconfig,
+    cacheEnv.GIT_CONFIG_GLOBAL,
+  ];
 
   return [
     ...allowWrite.map((path) => bind(path, path)),

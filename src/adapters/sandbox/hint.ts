@@ -2,6 +2,10 @@ const unconfine = 'set sandbox.commands to false to run setup and verify outside
 
 const signs: [RegExp, string][] = [
   [
+    /unable to access '.{0,500}config': (?:Permission denied|Operation not permitted)/,
+    `The sandbox hides git's config, as it holds a credential. Move that to a credential helper (\`gh auth setup-git\`), or ${unconfine}.`,
+  ],
+  [
     /docker\.sock|Docker daemon|(?:listen|connect) EPERM|ECONNREFUSED (?:127\.0\.0\.1|::1)|(?:localhost|127\.0\.0\.1).{0,60}(?:refused|connect)/i,
     `The sandbox blocks Unix sockets and this machine's own services. If the command needs one, ${unconfine}.`,
   ],

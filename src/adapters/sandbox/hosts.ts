@@ -1,5 +1,3 @@
-import { isIPv4 } from 'node:net';
-
 /** Whether every sandbox takes this as a host. One that refuses its settings might run with none. */
 export function isHostPattern(pattern: string): boolean {
   return /^(?:localhost|(?:\*\.)?[\w-]+(?:\.[\w-]+)+)(?::[1-9]\d{0,3}|:[1-5]\d{4}|:6[0-4]\d{3}|:65[0-4]\d\d)?$/.test(
@@ -9,12 +7,6 @@ export function isHostPattern(pattern: string): boolean {
 
 export function withoutPort(pattern: string): string {
   return pattern.replace(/:\d+$/, '');
-}
-
-/** Sandboxes tell programs to reach these without the proxy, which is their only way out. */
-export function bypassesProxy(pattern: string): boolean {
-  const host = withoutPort(pattern);
-  return host === 'localhost' || isIPv4(host);
 }
 
 const registryField =
@@ -28,9 +20,10 @@ export function registriesIn(fileName: string, text: string): string[] {
   return hostsOf([...new Set(Array.from(live.matchAll(field), ([, url = '']) => url))]);
 }
 
+/** Leaves out this machine: in a sandbox, `localhost` is the sandbox itself. */
 export function hostsOf(urls: string[]): string[] {
   return urls
     .filter((url) => /^https?:/.test(url) && URL.canParse(url))
     .map((url) => new URL(url).host)
-    .filter(isHostPattern);
+    .filter((host) => isHostPattern(host) && !['localhost', '127.0.0.1'].includes(withoutPort(host)));
 }

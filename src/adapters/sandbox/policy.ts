@@ -1,20 +1,19 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { appendFileSync, existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Access } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { SandboxSettings } from '../../domain/settings.ts';
 import { homeFolder } from '../home.ts';
-import type { Leftovers } from '../process/folder.ts';
 import { type Confinement, isInside, type Policy, userPath } from './confinement.ts';
-import { credentialPaths, holdsCredential, readIfPossible, userNpmrc } from './credentials.ts';
-import { bypassesProxy, isHostPattern } from './hosts.ts';
+import { credentialPaths, holdsCredential, readIfPossible, userGitConfig, userNpmrc } from './credentials.ts';
+import { isHostPattern } from './hosts.ts';
 import { findRegistries } from './registries.ts';
 import { fingerprint } from './remember.ts';
 
 const cacheVariables = {
   npm_config_cache: 'npm',
-  npm_config_devdir: 'node-gyp',
+  npm_package_config_node_gyp_devdir: 'node-gyp',
   YARN_CACHE_FOLDER: 'yarn',
   BUN_INSTALL_CACHE_DIR: 'bun',
   PIP_CACHE_DIR: 'pip',
@@ -22,12 +21,6 @@ const cacheVariables = {
   GOCACHE: 'go-build',
   GOMODCACHE: 'go-mod',
 };
-
-/** What sandboxes mount over in a worktree, to keep it from being made. A folder comes after what it holds. */
-const placeholders = `
-  .bashrc .bash_profile .profile .zshrc .zprofile .gitconfig .gitmodules .ripgreprc .mcp.json .idea .vscode
-  .claude/agents .claude/commands .claude/hooks .claude/skills .claude/settings.json .claude/settings.local.json
-  .claude .codex .agents`;
 
 /** The one policy that every sandbox enforces, on agents and commands alike. */
 export async function policyFor(
@@ -52,7 +45,7 @@ export async function policyFor(
   const allowHosts = [...new Set([...registries, ...settings.allowHosts])];
   const widened = settings.writePaths.map((path) => userPath(path, env, root));
   return {
-    cacheEnv: await cacheEnvironment(confinement, cache, allowHosts),
+    cacheEnv: await cacheEnvironment(confinement, cache),
     scratch,
     denyRead,
     allowWrite: existing([worktree, cache, scratch, ...widened, ...writePaths]),
@@ -69,15 +62,6 @@ export function checkHosts({ allowHosts }: SandboxSettings): void {
   );
 }
 
-/** What to clear up after a sandbox, even a killed one. Of its placeholders, only those that are not there now. */
-export function leftoversOf({ scratch }: Policy, worktree: string): Leftovers {
-  const paths = placeholders
-    .trim()
-    .split(/\s+/)
-    .map((name) => join(worktree, name));
-  return { scratch, placeholders: paths.filter((path) => !existsSync(path)) };
-}
-
 const existing = (paths: string[]): string[] => [
   ...new Set(paths.filter(existsSync).map((path) => realpathSync(path))),
 ];
@@ -86,27 +70,31 @@ const existing = (paths: string[]): string[] => [
 function gitControls(gitDir: string, writePaths: string[]): string[] {
   const opened = writePaths.filter((path) => isInside(path, gitDir));
   if (opened.length === 0) return [gitDir];
+  // Only what exists can be held read-only.
+  for (const folder of opened.filter((path) => existsSync(join(path, 'HEAD'))))
+    appendFileSync(join(folder, 'config.worktree'), '');
   const controls = ['config', 'config.worktree', 'hooks', 'info', 'commondir', 'gitdir'];
   return [gitDir, ...opened].flatMap((folder) => controls.map((name) => join(folder, name)));
 }
 
-async function cacheEnvironment(
-  { env, root }: Confinement,
-  cache: string,
-  hosts: string[],
-): Promise<Policy['cacheEnv']> {
+async function cacheEnvironment({ env, root }: Confinement, cache: string): Promise<Policy['cacheEnv']> {
   const variables = Object.fromEntries(
     Object.entries(cacheVariables).map(([name, folder]) => [name, join(cache, folder)]),
   );
   if (existsSync(join(root, 'pnpm-lock.yaml'))) variables.npm_config_store_dir = join(cache, 'pnpm');
-  if (hosts.some(bypassesProxy)) variables.npm_config_noproxy = 'none.invalid';
 
-  // The user's .npmrc is hidden when it holds a token, and its other lines must stay in force.
-  const npmrc = readIfPossible(userNpmrc(env));
-  if (holdsCredential(npmrc)) {
-    variables.npm_config_userconfig = join(homeFolder('cache', 'npmrc'), fingerprint(userNpmrc(env)));
-    const lines = npmrc.split('\n').filter((line) => !holdsCredential(line));
-    await writeFileAtomic(variables.npm_config_userconfig, lines.join('\n'), { fsync: false });
+  // Settings that hold a token are hidden, and their other lines must stay in force.
+  const settingsFiles = { npm_config_userconfig: userNpmrc(env), GIT_CONFIG_GLOBAL: userGitConfig(env) };
+  for (const [variable, path] of Object.entries(settingsFiles)) {
+    const text = readIfPossible(path);
+    if (!holdsCredential(text)) continue;
+    const copy = join(homeFolder('cache', 'settings'), fingerprint(path));
+    const lines = text.split('\n').map((line) => (holdsCredential(line) ? blank(line) : line));
+    await writeFileAtomic(copy, lines.join('\n'), { fsync: false });
+    variables[variable] = copy;
   }
   return variables;
 }
+
+/** A section's heading keeps its place, or its lines would join the section above. */
+const blank = (line: string): string => (line.trimStart().startsWith('[') ? '[hidden]' : '');

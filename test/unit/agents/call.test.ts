@@ -7,7 +7,7 @@ import { bootId, findProcess } from '../../../src/adapters/process/identity.ts';
 import { stopProcess } from '../../../src/adapters/process/stop.ts';
 import { callResultSchema } from '../../../src/domain/agent.ts';
 import { strictJsonSchema } from '../../../src/domain/answer-schema.ts';
-import { createConfinement, writeFiles } from '../../support/confinement.ts';
+import { createConfinement } from '../../support/confinement.ts';
 import { startScriptedAgent } from '../../support/scripted-agent.ts';
 
 let place;
@@ -137,7 +137,7 @@ describe.each(['claude', 'codex'])('%s', (provider) => {
   ])('%s ends as %s, with nothing to go on in', async (fail, kind, message) => {
     agent.script(() => ({ fail }));
     expect(await start(provider)).toMatchObject({
-      end: { kind, message },
+      end: { kind, message: expect.stringMatching(message) },
       session: undefined,
       progressed: false,
     });
@@ -208,16 +208,16 @@ test('an agent that was killed has crashed; after a reboot, it was interrupted',
 });
 
 test("a stop by folder clears the sandbox's placeholders, and keeps the user's own empty files", async () => {
-  writeFiles(place.worktree, { '.profile': '' });
+  writeFileSync(join(place.worktree, '.profile'), '', { mode: 0o444 });
   agent.script((call) => {
-    writeFiles(call.cwd, { '.bashrc': '', '.claude/agents': '', '.gitmodules': '# kept', 'empty.txt': '' });
+    call.shell('touch .nojekyll; mkdir .claude; umask 222; touch .bashrc .claude/agents empty.txt');
     return workForever(call);
   });
   const call = start('claude');
   await call.working;
   await stopProcess(call.folder);
 
-  expect(place.git(place.worktree, 'status', '--short')).toBe('?? .gitmodules\n?? .profile\n?? empty.txt\n');
+  expect(place.git(place.worktree, 'status', '--short')).toBe('?? .nojekyll\n?? .profile\n?? empty.txt\n');
   expect(existsSync(join(place.worktree, '.claude'))).toBe(false);
   expect((await call).end.kind).toBe('interrupted');
 });

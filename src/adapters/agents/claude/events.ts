@@ -172,7 +172,7 @@ function failureOf(result: Result, fault: string | undefined, resetsAt: number |
   const said = result.result || result.errors.join('\n') || result.subtype;
   const message = `claude: ${said}`;
   if (result.startup_failure_reason)
-    return { kind: 'blocked', message: `${message}\nRun \`locus doctor\` for the fix.` };
+    return diagnose(said) ?? { kind: 'blocked', message: `${message}\nRun \`locus doctor\` for the fix.` };
   switch (fault) {
     case 'rate_limit':
       return { kind: 'limited', resetsAt, message };
@@ -186,7 +186,7 @@ function failureOf(result: Result, fault: string | undefined, resetsAt: number |
     case 'model_not_found':
       return { kind: 'blocked', message: `${message}\nChoose another with --model or ai.model.` };
     default:
-      return diagnose(result.errors.join('\n')) ?? { kind: 'crashed', message };
+      return { kind: 'crashed', message };
   }
 }
 

@@ -92,7 +92,9 @@ export async function checkLogin(env: Environment): Promise<string> {
 /** A value as TOML on one line, which is what `-c` takes. */
 export function inlineToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`);
+  // JSON's strings are TOML's, but for the delete character.
+  if (typeof value !== 'object' || value === null)
+    return JSON.stringify(value).replaceAll('\u007F', '\\u007F');
+  const pairs = Object.entries(value).map(([key, inner]) => `${inlineToml(key)}=${inlineToml(inner)}`);
   return `{${pairs.join(',')}}`;
 }

@@ -1,0 +1,39 @@
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import type { Leftovers } from './folder.ts';
+
+/** Every place where a sandbox mounts over a name to keep it from being made. A folder follows what it holds. */
+export function dotEntries(worktree: string): string[] {
+  const list = (folder: string): string[] =>
+    lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const inClaude = list(join(worktree, '.claude')).map((name) => `.claude/${name}`);
+  return [...inClaude, ...list(`${worktree}/`).filter((name) => name.startsWith('.'))];
+}
+
+export async function removeLeftovers({ placeholders, scratch, command }: Leftovers): Promise<void> {
+  if (command) {
+    await execa(command.file, command.args, {
+      env: command.env,
+      extendEnv: false,
+      reject: false,
+      timeout: 30_000,
+    });
+  }
+  if (placeholders) {
+    const { worktree, before } = placeholders;
+    for (const name of dotEntries(worktree).filter((entry) => !before.includes(entry))) {
+      if (isMountPoint(join(worktree, name))) rmSync(join(worktree, name), { recursive: true, force: true });
+    }
+  }
+  // What a command made read-only there must not fail its job.
+  if (scratch) await rm(scratch, { recursive: true, force: true }).catch(() => {});
+}
+
+/** An empty folder, or an empty file that is read-only, as an agent's own `.gitkeep` is not. */
+function isMountPoint(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return readdirSync(path).length === 0;
+  return stats?.size === 0 && (stats.mode & 0o222) === 0;
+}
