@@ -54,14 +54,21 @@ function anthropicEvents(step: Step, model: string) {
   ];
 }
 
-function openaiEvents(step: Step) {
+/** Codex's newer models call their tools from a script. */
+function openaiEvents(step: Step, byScript: boolean) {
   const id = randomUUID();
-  const call = (name: string, input: object) => ({
-    type: 'function_call',
-    call_id: id,
-    name,
-    arguments: JSON.stringify(input),
-  });
+  const call = (name: string, input: object | string) => {
+    const json = JSON.stringify(input);
+    if (byScript)
+      return {
+        type: 'custom_tool_call',
+        call_id: id,
+        name: 'exec',
+        input: `text(await tools.${name}(${json}))`,
+      };
+    if (typeof input === 'string') return { type: 'custom_tool_call', call_id: id, name, input };
+    return { type: 'function_call', call_id: id, name, arguments: json };
+  };
   const patch = (path: string, content: string) =>
     `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replaceAll(/^/gm, '+')}\n*** End Patch\n`;
   const message = (text: string) => ({
@@ -73,12 +80,7 @@ function openaiEvents(step: Step) {
     'shell' in step
       ? call('exec_command', { cmd: step.shell, yield_time_ms: 30_000 })
       : 'write' in step
-        ? {
-            type: 'custom_tool_call',
-            call_id: id,
-            name: 'apply_patch',
-            input: patch(step.write, step.content),
-          }
+        ? call('apply_patch', patch(step.write, step.content))
         : 'read' in step
           ? call('view_image', { path: step.read })
           : message('structured' in step ? JSON.stringify(step.structured) : step.text);
@@ -117,7 +119,10 @@ export async function startMockModel() {
       response.writeHead(step.status, { 'content-type': 'application/json', ...step.headers });
       return void response.end(JSON.stringify(step.body ?? {}));
     }
-    const events = path === '/v1/messages' ? anthropicEvents(step, body.model) : openaiEvents(step);
+    const events =
+      path === '/v1/messages'
+        ? anthropicEvents(step, body.model)
+        : openaiEvents(step, requests.at(-1)!.text.includes('"name":"exec"'));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
   });

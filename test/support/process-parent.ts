@@ -20,6 +20,8 @@ const outcome = await runProcess({
   timeoutMs,
   signal: new AbortController().signal,
   prepare: async () => ({ argv: ['sh', '-c', command], cwd, env: { PATH: process.env.PATH } }),
-  onLine: () => void (lines++ || console.error('reading')),
+  onLine: () => {
+    if (lines++ === 0) console.error('reading');
+  },
 });
 console.log(JSON.stringify({ ...outcome, lines, peakMb: process.resourceUsage().maxRSS / 1024 }));

@@ -60,7 +60,9 @@ function openCall(path: string, pid: number) {
   const request = protocol.request(args, readFileSync(`${path}.stdin`, 'utf8'));
 
   const orders = new Socket({ fd: openPipe(`${path}.orders`, constants.O_RDWR), readable: false });
-  const order = (line: string) => void (orders.destroyed || orders.write(`${line}\n`));
+  const order = (line: string) => {
+    if (!orders.destroyed) orders.write(`${line}\n`);
+  };
   const print = (events: object[]) => events.forEach((event) => order(`print ${JSON.stringify(event)}`));
 
   const call = {

@@ -90,7 +90,7 @@ describeIsolated('ending processes (needs Linux namespaces)', () => {
       writeRecord(folder, {
         ...record,
         startTime,
-        ...(what === 'boot' ? { bootId: 'earlier' } : { startTime: '1' }),
+        ...(what === 'boot' ? { bootId: 'earlier' } : { startTime: 1 }),
       });
 
       expect(await run('true')).toMatchObject({ exitCode: undefined, rebooted: what === 'boot' });

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import type { Environment } from '../../domain/repository.ts';
 import { oneLine } from '../../domain/text.ts';
 import { askProgram } from '../process/program.ts';
-import type { Policy } from '../sandbox/confinement.ts';
+import { isInside, patternFor, type Policy } from '../sandbox/confinement.ts';
 import { withoutPort } from '../sandbox/hosts.ts';
 import { namespacesFix, sandboxError } from '../sandbox/runtime.ts';
 import { createReader, diagnose } from './codex/events.ts';
@@ -89,13 +89,18 @@ async function invoke(call: Call): Promise<Invocation> {
 function permissions({ denyRead, allowWrite, denyWrite, allowHosts, scratch }: Policy): object {
   const grant = (keys: string[], value: string): object =>
     Object.fromEntries(keys.map((key) => [key, value]));
+  const exceptions = denyWrite.filter((path) => allowWrite.some((folder) => isInside(path, folder)));
   return {
     'features.network_proxy': true,
     'shell_environment_policy.set.TMPDIR': scratch,
     default_permissions: 'locus',
     'permissions.locus': {
       extends: ':read-only',
-      filesystem: { ...grant(allowWrite, 'write'), ...grant(denyWrite, 'read'), ...grant(denyRead, 'deny') },
+      filesystem: {
+        ...grant(allowWrite, 'write'),
+        ...grant(exceptions, 'read'),
+        ...grant(denyRead.map(patternFor), 'deny'),
+      },
       // With the network off, a test could not listen on a port. The proxy lets only the listed hosts through.
       network: {
         enabled: true,

@@ -21,7 +21,7 @@ const leftoversSchema = z.object({
 
 const recordSchema = z.object({
   pid: z.int().min(2),
-  startTime: z.string(),
+  startTime: z.number(),
   bootId: z.string(),
   /** Inherited through the environment, so it finds descendants that left the group. */
   mark: z.string(),

@@ -6,7 +6,8 @@ export interface LiveProcess {
   pid: number;
   parent: number;
   group: number;
-  startTime: string;
+  /** In the system's own unit. */
+  startTime: number;
   /** Whether it was started with this `NAME=value` in its environment. */
   inherited(variable: string): boolean;
 }
@@ -47,7 +48,15 @@ function fromProc(pid: string): LiveProcess[] {
   const { 0: state, 1: parent, 2: group, 19: startTime } = fields;
   if (!startTime || state === 'Z' || state === 'X') return [];
   const inherited = (variable: string): boolean => read('environ').includes(variable);
-  return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startTime, inherited }];
+  return [
+    {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      startTime: Number(startTime),
+      inherited,
+    },
+  ];
 }
 
 function fromPs(...selection: string[]): LiveProcess[] {
@@ -65,7 +74,7 @@ function fromPs(...selection: string[]): LiveProcess[] {
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
-    startTime,
+    startTime: Date.parse(`${startTime} UTC`),
     inherited: (variable) => command.includes(variable),
   }));
 }

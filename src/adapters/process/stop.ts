@@ -59,7 +59,7 @@ function findFamily(record: ProcessRecord, known: LiveProcess[]): LiveProcess[] 
       (live) =>
         (live.group === record.pid && !pidWasReused) ||
         known.some(({ pid, startTime }) => pid === live.pid && startTime === live.startTime) ||
-        live.inherited(record.mark),
+        (live.startTime >= record.startTime && live.inherited(record.mark)),
     ),
   );
   for (const member of family) {

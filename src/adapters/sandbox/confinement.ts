@@ -34,6 +34,14 @@ export function userPath(path: string, env: Environment, base = '/'): string {
     : resolve(base, path);
 }
 
+/** Sandboxes read these as wildcards, and have no way to escape them. */
+export const wildcards = /[*?[\]]/g;
+
+/** A pattern that is sure to match a path such as `app/[id]/.env`. */
+export function patternFor(path: string): string {
+  return path.replaceAll(wildcards, '?');
+}
+
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }

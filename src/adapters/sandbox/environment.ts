@@ -3,7 +3,7 @@ import { createRedactor, isSecretName } from '../../domain/secrets.ts';
 
 /** Not secret themselves, but each leads to a credential, or to a service that holds one. */
 const leadsToCredential =
-  /^(?:SSH_|GPG_|GIT_ASKPASS|GIT_CONFIG_(?:COUNT|KEY_|VALUE_|PARAMETERS)|DBUS_SESSION|AWS_(?!(?:DEFAULT_)?REGION$)|AZURE_|ARM_CLIENT|GOOGLE_APPLICATION|CLOUDSDK_|KUBECONFIG|DOCKER_|VAULT_|OP_SESSION|BW_SESSION|ACTIONS_|TEMPORAL_)/;
+  /^(?:SSH_|GPG_|GIT_ASKPASS|GIT_CONFIG_(?:COUNT|KEY_|VALUE_|PARAMETERS)|DBUS_SESSION|AWS_(?!(?:DEFAULT_)?REGION$)|AZURE_|ARM_CLIENT|GOOGLE_APPLICATION|CLOUDSDK_|KUBECONFIG|DOCKER_|VAULT_|OP_SESSION|BW_SESSION|ACTIONS_|TEMPORAL_)|_HEADERS$/;
 
 const hideTokens = createRedactor({});
 

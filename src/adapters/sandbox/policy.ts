@@ -5,7 +5,7 @@ import type { Access } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { SandboxSettings } from '../../domain/settings.ts';
 import { homeFolder } from '../home.ts';
-import { type Confinement, isInside, type Policy, userPath } from './confinement.ts';
+import { type Confinement, isInside, type Policy, userPath, wildcards } from './confinement.ts';
 import { credentialPaths, holdsCredential, readIfPossible, userGitConfig, userNpmrc } from './credentials.ts';
 import { isHostPattern } from './hosts.ts';
 import { findRegistries } from './registries.ts';
@@ -44,11 +44,17 @@ export async function policyFor(
   const cache = homeFolder('cache', 'packages', fingerprint(gitDir));
   const allowHosts = [...new Set([...registries, ...settings.allowHosts])];
   const widened = settings.writePaths.map((path) => userPath(path, env, root));
+  const allowWrite = existing([worktree, cache, scratch, ...widened, ...writePaths]);
+  const unfit = allowWrite.find((path) => path.match(wildcards));
+  if (unfit)
+    throw new LocusError(
+      `The sandbox cannot write to ${unfit}, as it takes * ? [ ] for wildcards. Rename that folder.`,
+    );
   return {
     cacheEnv: await cacheEnvironment(confinement, cache),
     scratch,
     denyRead,
-    allowWrite: existing([worktree, cache, scratch, ...widened, ...writePaths]),
+    allowWrite,
     denyWrite: existing([join(worktree, '.git'), join(root, '.locus'), ...gitControls(gitDir, writePaths)]),
     allowHosts,
   };

@@ -3,13 +3,13 @@ import type { Environment } from '../../domain/repository.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { oneLine } from '../../domain/text.ts';
 import { askProgram, findProgram } from '../process/program.ts';
-import type { Policy } from './confinement.ts';
+import { patternFor, type Policy } from './confinement.ts';
 
 const packages = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
 
 export function runtimeSettings({ denyRead, allowWrite, denyWrite, allowHosts }: Policy): object {
   return {
-    filesystem: { denyRead, allowWrite, denyWrite },
+    filesystem: { denyRead: denyRead.map(patternFor), allowWrite, denyWrite },
     // Tests listen on ports. On Linux each command has a loopback of its own, so this matters only on macOS.
     network: { allowedDomains: allowHosts, deniedDomains: [], allowLocalBinding: true },
   };

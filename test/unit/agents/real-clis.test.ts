@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { callAgent } from '../../../src/adapters/agents/call.ts';
 import { checkLogin } from '../../../src/adapters/agents/check.ts';
+import { smallModel } from '../../../src/adapters/agents/route.ts';
 import { readRecord } from '../../../src/adapters/process/folder.ts';
 import { strictJsonSchema } from '../../../src/domain/answer-schema.ts';
 import { createConfinement, fileAppears, writeFiles } from '../../support/confinement.ts';
@@ -146,6 +147,13 @@ describeIsolated.each(['claude', 'codex'])('the real %s (needs Linux namespaces)
     },
   );
 
+  test('its small model works in the sandbox too', async () => {
+    model.script({ shell: `touch inside ${place.base}/outside 2>/dev/null; echo both tried` });
+    const { digest } = await call({ route: { provider, model: smallModel(provider) } });
+    expect(digest).toMatchObject([{ type: 'tool' }, { output: 'both tried' }, { text: 'Done.' }]);
+    expect([status(), existsSync(join(place.base, 'outside'))]).toEqual(['?? inside\n', false]);
+  });
+
   test('a session that it does not know is told apart', async () => {
     const session = { id: '0199aaaa-bbbb-4ccc-8ddd-eeeeeeeeeeee', totals: {} };
     expect((await call({ session })).end).toEqual({ kind: 'session-lost' });
@@ -153,14 +161,19 @@ describeIsolated.each(['claude', 'codex'])('the real %s (needs Linux namespaces)
 
   test("in the user's own checkout, it can neither read their secrets nor change Locus's settings", async () => {
     const { root } = place;
-    writeFiles(root, { '.env': 'PLANTED', '.locus/config.json': 'PLANTED', '.locus/settings.json': '{}' });
+    writeFiles(root, {
+      '.env': 'PLANTED',
+      '[id]/.env': 'PLANTED',
+      '.locus/config.json': 'PLANTED',
+      '.locus/settings.json': '{}',
+    });
     symlinkSync('.env', join(root, 'CLAUDE.local.md'));
     model.script(
       { read: join(root, '.env') },
       { write: join(root, '.locus/new.json'), content: '{}' },
       {
         shell:
-          'touch made; for f in .env .locus/config.json; do cat "$f"; done; for f in .locus .git; do touch "$f/new.json"; done; true',
+          'touch made; for f in .env */.env .locus/config.json; do cat "$f"; done; for f in .locus .git; do touch "$f/new.json"; done; true',
       },
     );
 

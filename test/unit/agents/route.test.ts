@@ -99,7 +99,7 @@ describe('the check before a paid call', () => {
 });
 
 test("any path or name stays one value in Codex's settings", () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a ."\'\\\n\t=#{}é\u007F\u0001') });
+  const text = fc.string({ unit: fc.constantFrom(...'a ."\'\\\n\t=#{}é\u007F\u0001'.split('')) });
   const property = fc.property(text, text, (key, value) => {
     expect(parse(`setting=${inlineToml({ [key]: [value] })}`)).toEqual({ setting: { [key]: [value] } });
   });

@@ -91,8 +91,12 @@ describeIsolated('in the sandbox (needs Linux namespaces)', () => {
       '.zshrc': 'export GH_TOKEN=PLANTED\n',
       '.aws/credentials': 'PLANTED',
     });
-    writeFiles(place.root, { '.env': 'PLANTED', '.locus/config.json': 'PLANTED' });
-    const files = `~/.npmrc ~/.gitconfig ~/.zshrc ~/.aws/* ${place.root}/.env ${place.root}/.locus/*`;
+    writeFiles(place.root, {
+      '.env': 'PLANTED',
+      'app/[id]/.env': 'PLANTED',
+      '.locus/config.json': 'PLANTED',
+    });
+    const files = `~/.npmrc ~/.gitconfig ~/.zshrc ~/.aws/* ${place.root}/.env ${place.root}/app/*/.env ${place.root}/.locus/*`;
     const { output } = await run(`cat ${files} "$npm_config_userconfig"; git config --list`);
     expect(output).toMatch(/save-exact=true[^]*user.name=Test/);
     expect(output).not.toContain('PLANTED');
