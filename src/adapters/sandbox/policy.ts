@@ -1,11 +1,11 @@
-import { appendFileSync, existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Access } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { SandboxSettings } from '../../domain/settings.ts';
 import { homeFolder } from '../home.ts';
-import { type Confinement, isInside, type Policy, userPath, wildcards } from './confinement.ts';
+import { type Confinement, type Policy, userPath, wildcards } from './confinement.ts';
 import { credentialPaths, holdsCredential, readIfPossible, userGitConfig, userNpmrc } from './credentials.ts';
 import { isHostPattern } from './hosts.ts';
 import { findRegistries } from './registries.ts';
@@ -55,7 +55,8 @@ export async function policyFor(
     scratch,
     denyRead,
     allowWrite,
-    denyWrite: existing([join(worktree, '.git'), join(root, '.locus'), ...gitControls(gitDir, writePaths)]),
+    // Git and Locus run what these name, outside any sandbox.
+    denyWrite: existing([join(worktree, '.git'), join(root, '.locus'), gitDir]),
     allowHosts,
   };
 }
@@ -71,17 +72,6 @@ export function checkHosts({ allowHosts }: SandboxSettings): void {
 const existing = (paths: string[]): string[] => [
   ...new Set(paths.filter(existsSync).map((path) => realpathSync(path))),
 ];
-
-/** Git runs what these name, outside any sandbox. A hook may be given part of `.git`, and never these. */
-function gitControls(gitDir: string, writePaths: string[]): string[] {
-  const opened = writePaths.filter((path) => isInside(path, gitDir));
-  if (opened.length === 0) return [gitDir];
-  // Only what exists can be held read-only.
-  for (const folder of opened.filter((path) => existsSync(join(path, 'HEAD'))))
-    appendFileSync(join(folder, 'config.worktree'), '');
-  const controls = ['config', 'config.worktree', 'hooks', 'info', 'commondir', 'gitdir'];
-  return [gitDir, ...opened].flatMap((folder) => controls.map((name) => join(folder, name)));
-}
 
 async function cacheEnvironment({ env, root }: Confinement, cache: string): Promise<Policy['cacheEnv']> {
   const variables = Object.fromEntries(

@@ -109,21 +109,17 @@ describeIsolated('in the sandbox (needs Linux namespaces)', () => {
     expect(hint).toContain('credential helper');
   });
 
-  test("a hook that may write git's index cannot change what git runs", async () => {
-    const own = join(place.gitDir, 'worktrees/worktree');
+  test('a command cannot change what git runs, however wide its write paths', async () => {
     const files = [
-      join(place.worktree, '.git'),
-      `${own}/commondir`,
-      `${own}/config.worktree`,
+      `${place.worktree}/.git`,
       `${place.gitDir}/config`,
       `${place.gitDir}/hooks/pre-push`,
+      `${place.base}/open`,
     ];
-    const command = `for file in ${files.join(' ')}; do echo PLANTED >> $file; done; echo a > a.txt; git add a.txt`;
-    expect(await run(command, { writePaths: [own, join(place.gitDir, 'objects')] })).toMatchObject({
-      passed: true,
-    });
-    expect(
-      files.filter((file) => existsSync(file) && readFileSync(file, 'utf8').includes('PLANTED')),
-    ).toEqual([]);
+    await run(`for file in ${files.join(' ')}; do echo PLANTED >> $file; done`, { writePaths: [place.base] });
+    const changed = files.filter(
+      (file) => existsSync(file) && readFileSync(file, 'utf8').includes('PLANTED'),
+    );
+    expect(changed).toEqual([`${place.base}/open`]);
   });
 });
