@@ -35,6 +35,8 @@ const bundlePrograms = () =>
     format: 'esm',
     platform: 'node',
     target: 'node20',
+    // CommonJS libraries expect these.
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     minifyWhitespace: true,
     minifySyntax: true,
     external: ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sandbox-runtime', 'ink', 'react'],
@@ -43,6 +45,15 @@ const bundlePrograms = () =>
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
+  });
+
+// The worker loads this one by path, with `require`.
+const bundleFailureConverter = () =>
+  build({
+    absWorkingDir: root,
+    entryPoints: ['src/worker/failure-converter.ts'],
+    outfile: join(dist, 'failure-converter.cjs'),
+    format: 'cjs',
   });
 
 async function bundleWorkflows() {
@@ -59,6 +70,7 @@ const id = hashOfInputs();
 if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, 'utf8')).id !== id) {
   rmSync(dist, { recursive: true, force: true });
   await bundlePrograms();
+  await bundleFailureConverter();
   await bundleWorkflows();
   writeFileSync(manifest, JSON.stringify({ id, builtAt: Date.now() }));
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Usage } from './agent.ts';
+import type { CallResult } from './agent.ts';
 
 /** Limits for one run. One that is not set does not apply; every loop has its own bound besides. */
 export const budgetSchema = z.looseObject({
@@ -36,7 +36,10 @@ export function sumSpend(spends: Spend[]): Spend {
   };
 }
 
-export function spendOfCall(usage: Usage, agentMs: number): Spend {
+/** A call that the provider turned away before any work spends nothing. */
+export function spendOfCall({ end, usage }: Pick<CallResult, 'end' | 'usage'>, agentMs: number): Spend {
+  const refused = ['limited', 'unreachable', 'blocked', 'session-lost'].includes(end.kind);
+  if (refused && usage.outputTokens === 0) return noSpend;
   return {
     calls: 1,
     tokens: usage.inputTokens + usage.outputTokens,

@@ -45,7 +45,7 @@ const eventBodySchema = z.discriminatedUnion('type', [
     /** The worktree that holds unfinished work. */
     path: z.string().optional(),
   }),
-  z.object({ type: z.literal('job-reset'), job, why: z.enum(['resume', 'retry', 'reassign']) }),
+  z.object({ type: z.literal('job-reset'), job, why: z.enum(['resume', 'retry', 'reassign', 'repair']) }),
   z.object({ type: z.literal('lane-moved'), lane: z.string(), head: commitSchema }),
   z.object({ type: z.literal('pushed'), lane: z.string(), head: commitSchema }),
   z.object({
@@ -62,7 +62,9 @@ const eventBodySchema = z.discriminatedUnion('type', [
     type: z.literal('step'),
     job,
     step: z.enum(['prepare', 'agent', 'commit', 'queue', 'verify', 'wait']),
+    /** For `wait`: why, and until when. */
     detail: z.string().optional(),
+    until: z.number().optional(),
   }),
   z.object({
     type: z.literal('call'),

@@ -17,6 +17,7 @@ export const changeSchema = z.object({
   base: commitSchema,
   commit: commitSchema,
   tree: commitSchema,
+  message: z.string(),
   /** Files that a replay left with conflicts, until they are resolved. */
   conflicts: z.array(z.string()),
   /** What a reviewer should know, such as a deleted test. */
@@ -58,7 +59,9 @@ export const jobOutcomeSchema = z.discriminatedUnion('status', [
 export const jobSiteSchema = z.object({
   run: runContextSchema,
   job: jobSpecSchema,
-  lane: laneSchema.pick({ base: true, origin: true, ordered: true }),
+  lane: laneSchema
+    .pick({ base: true, origin: true, ordered: true })
+    .extend({ branch: z.string().optional() }),
   worktree: idSchema,
   slot: z.int(),
 });

@@ -27,7 +27,8 @@ export type Verdict = 'landed' | 'rejected' | 'stale';
 
 export interface QueueResult {
   queue: MergeQueue;
-  verdicts: { job: string; verdict: Verdict }[];
+  /** `commit` is what landed. */
+  verdicts: { job: string; verdict: Verdict; commit?: string }[];
 }
 
 function applyMove({ entries }: MergeQueue, move: QueueMove): readonly Entry[] {
@@ -58,7 +59,7 @@ export function advanceQueue(queue: MergeQueue, move: QueueMove): QueueResult {
       verdicts.push({ job, verdict: 'stale' });
     } else if (entries.length === 0 && candidate !== undefined && passed !== undefined) {
       if (passed) head = candidate;
-      verdicts.push({ job, verdict: passed ? 'landed' : 'rejected' });
+      verdicts.push(passed ? { job, verdict: 'landed', commit: head } : { job, verdict: 'rejected' });
     } else {
       entries.push({ ...entry, onto: tail });
     }

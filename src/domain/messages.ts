@@ -58,6 +58,8 @@ export const replySchema = z.object({
   /** For `join`: that commit has passed verify already. */
   green: z.boolean().optional(),
   verdict: z.enum(['landed', 'rejected', 'stale']).optional(),
+  /** With `rejected`: the tasks of the jobs that have landed since this one's base. */
+  others: z.string().optional(),
 });
 
 export const runMessageSchema = z.object({

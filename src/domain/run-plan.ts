@@ -17,8 +17,8 @@ export const runContextSchema = z.object({
   gitDir: z.string(),
   remote: z.string().optional(),
   repository: repositorySchema.optional(),
-  /** The repository that `remote` points to, when it is a fork of `repository`. */
-  fork: repositorySchema.optional(),
+  /** Set when `remote` is a fork of `repository`; `upstream` is where to fetch the base from. */
+  fork: z.object({ repository: repositorySchema, upstream: z.string() }).optional(),
   /** With flags and detected commands filled in. */
   settings: settingsSchema,
   route: routeSchema,
@@ -46,6 +46,8 @@ export const jobSpecSchema = z.object({
   images: z.array(z.string()).optional(),
   /** A commit to merge into the lane, in place of a task. An agent is called only if that goes wrong. */
   merge: commitSchema.optional(),
+  /** A failing base does not excuse a failing verify: the job is there to mend it. */
+  mustPass: z.boolean().optional(),
   /** Outcomes that neither hold back dependents nor need a person. */
   tolerates: z.array(z.enum(['no-changes', 'failed'])).optional(),
 });
@@ -57,7 +59,9 @@ export const deliverySchema = z.object({
   /** Without it, the branch is only pushed. */
   pullRequest: z.object({ base: z.string(), title: z.string() }).optional(),
   /** Issues that were on the branch before this run. */
-  earlier: z.array(z.object({ number: z.int(), title: z.string() })).default([]),
+  earlier: z.array(z.object({ number: z.int() })).default([]),
+  /** Some of the branch's issues were skipped, so its pull request stays a draft. */
+  partial: z.boolean().optional(),
 });
 
 /** A line of commits that jobs land on, one after another. */
@@ -79,7 +83,8 @@ export const graphSchema = z.object({ jobs: z.array(jobSpecSchema), lanes: z.arr
 /** Where a graph came from, so that it can be read again on resume. */
 export const sourceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('issues'), numbers: z.array(z.int()) }),
-  z.object({ kind: z.literal('sprint'), milestone: z.string() }),
+  // With no name, all that are open. `titles` are those that the run works on.
+  z.object({ kind: z.literal('sprints'), name: z.string().optional(), titles: z.array(z.string()) }),
 ]);
 
 /** The flags of the command that started a run. They hold on resume, unless given again. */
@@ -104,6 +109,8 @@ export const runStartSchema = z.object({
   flags: runFlagsSchema,
   source: sourceSchema.optional(),
 });
+
+export const graphRunSchema = runStartSchema.extend({ graph: graphSchema });
 
 export type RunContext = z.infer<typeof runContextSchema>;
 export type JobSpec = z.infer<typeof jobSpecSchema>;

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { type Spend, spendSchema } from './budget.ts';
+import { noSpend, type Spend, spendSchema } from './budget.ts';
 import { runStatusSchema } from './events.ts';
-import { runFlagsSchema, type RunStart, sourceSchema } from './run-plan.ts';
-import type { RunView } from './run-view.ts';
+import { type Graph, runFlagsSchema, type RunStart, sourceSchema } from './run-plan.ts';
+import { emptyView, type RunView } from './run-view.ts';
 
 /** A run's line in a list. It is kept in the workflow's memo, so listing needs neither history nor worker. */
 export const runRowSchema = z.object({
@@ -24,7 +24,9 @@ export const runRowSchema = z.object({
 
 export type RunRow = z.infer<typeof runRowSchema>;
 
-export function toRow({ context, flags, source }: RunStart, view: RunView, spend: Spend): RunRow {
+type Start = Omit<RunStart, 'workflowId'>;
+
+export function toRow({ context, flags, source }: Start, view: RunView, spend: Spend): RunRow {
   const { id, kind, title, status, reason, startedAt, endedAt } = view;
   const jobs = view.jobs.filter((job) => job.status !== 'skipped');
   const finished = jobs.filter((job) => job.status === 'landed' || job.status === 'answered');
@@ -44,4 +46,11 @@ export function toRow({ context, flags, source }: RunStart, view: RunView, spend
     spend,
     pullRequests: view.lanes.flatMap((lane) => lane.pullRequest?.url ?? []),
   };
+}
+
+/** The row that a run starts with. It claims the run's issues before a worker has looked at the run. */
+export function firstRow(start: Start & { graph?: Graph }, startedAt: number): RunRow {
+  const { context, kind, title, graph } = start;
+  const row = toRow(start, { ...emptyView, id: context.id, kind, title, startedAt }, noSpend);
+  return { ...row, issues: graph?.jobs.flatMap(({ issue }) => issue?.number ?? []) ?? [] };
 }

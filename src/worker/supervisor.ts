@@ -1,1 +1,60 @@
-export {};
+// The engine's first process. It runs the Temporal server and the worker, and restarts either when it dies.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { builtFile, engineFile, identify, idleExitCode, readState, writeState } from './engine-files.ts';
+import { loopback } from './port.ts';
+
+const serverSettings = [
+  // At their defaults, the first three add 100 ms to each activity and a second to each timer.
+  'history.transferProcessorMaxPollRPS=1000',
+  'history.timerProcessorMaxPollRPS=1000',
+  'history.timerProcessorMaxTimeShift="20ms"',
+  // No web page may use the HTTP API.
+  'frontend.httpAllowedHosts=["none.invalid"]',
+  'frontend.enableServerVersionCheck=false',
+];
+
+/** A process that keeps dying at once will not mend itself. The next command starts afresh, and reports it. */
+const maxQuickDeaths = 10;
+
+const [temporal = 'temporal'] = process.argv.slice(2);
+const state = readState();
+if (!state) throw new Error('The supervisor is started by the locus command.');
+const children = new Set<ChildProcess>();
+
+function stop(): never {
+  // Both are made to survive this, and a polite stop takes the server two seconds.
+  for (const child of children) child.kill('SIGKILL');
+  process.exit();
+}
+
+async function supervise(role: 'server' | 'worker', file: string, args: string[]): Promise<void> {
+  for (let quickDeaths = 0; state && quickDeaths < maxQuickDeaths; await sleep(50 * quickDeaths)) {
+    const started = performance.now();
+    const child = spawn(file, args, { stdio: ['ignore', 'inherit', 'inherit'] });
+    children.add(child);
+    state[role] = identify(child.pid);
+    writeState(state);
+    const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
+    children.delete(child);
+    if (role === 'worker' && code === idleExitCode) return;
+    console.error(`${new Date().toISOString()} The ${role} ended (${signal ?? code}).`);
+    quickDeaths = signal === null && performance.now() - started < 5000 ? quickDeaths + 1 : 0;
+  }
+}
+
+process.on('SIGTERM', stop).on('SIGINT', stop);
+state.supervisor = identify(process.pid);
+const serverArguments = [
+  ['server', 'start-dev', '--db-filename', engineFile('temporal.db'), '--log-level', 'error'],
+  ['--ip', loopback, '--port', String(state.port)],
+  state.uiPort ? ['--ui-port', String(state.uiPort), '--ui-codec-endpoint', '/codec'] : ['--headless'],
+  serverSettings.flatMap((setting) => ['--dynamic-config-value', setting]),
+].flat();
+
+await Promise.race([
+  supervise('server', temporal, serverArguments),
+  supervise('worker', process.execPath, [builtFile('worker.js')]),
+]).catch(console.error);
+stop();

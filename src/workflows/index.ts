@@ -1,1 +1,2 @@
-export {};
+export { runIssues } from './issues.ts';
+export { runJob } from './job/job.ts';

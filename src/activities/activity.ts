@@ -1,0 +1,72 @@
+import { Context } from '@temporalio/activity';
+import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
+import type { Effort } from '../adapters/job/workplace.ts';
+import { messageOf, TransientError } from '../domain/errors.ts';
+import type { LiveDetail } from '../domain/events.ts';
+
+interface Flight {
+  controller: AbortController;
+  result: Promise<unknown>;
+  live: { detail?: LiveDetail };
+}
+
+/**
+ * Work under way, by activity. After a laptop's sleep or a server's restart, Temporal takes an activity for dead
+ * and sends it again while it still runs. The new attempt then waits for the same work, so nothing runs twice.
+ */
+const flights = new Map<string, Flight>();
+const heartbeatMs = 250;
+const keepResultMs = 10 * 60_000;
+
+function toFailure(error: unknown, signal: AbortSignal): Error {
+  if (signal.aborted) return new CancelledFailure('It was stopped.');
+  if (error instanceof TransientError) {
+    return ApplicationFailure.create({ message: error.message, nextRetryDelay: error.retryAfterMs });
+  }
+  const isFull = /ENOSPC|No space left on device/.test(messageOf(error));
+  return ApplicationFailure.nonRetryable(
+    isFull ? 'The disk is full. Free some space; the work is kept.' : messageOf(error),
+  );
+}
+
+function launch(work: (effort: Effort) => Promise<unknown>, retried: boolean): Flight {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const live: Flight['live'] = {};
+  const result = Promise.resolve()
+    .then(() => work({ signal, retried, report: (detail) => void (live.detail = detail) }))
+    .catch((error: unknown) => Promise.reject(toFailure(error, signal)));
+  return { controller, result, live };
+}
+
+async function attend(key: string, flight: Flight, context: Context): Promise<unknown> {
+  const beat = setInterval(() => context.heartbeat(flight.live.detail), heartbeatMs);
+  // Of the causes of a cancellation, only the workflow's own request means "stop the work".
+  const cancelled = context.cancelled.catch((error: unknown) => {
+    if (!context.cancellationDetails?.cancelRequested) throw error;
+    flight.controller.abort();
+    return flight.result;
+  });
+  try {
+    return await Promise.race([flight.result, cancelled]);
+  } finally {
+    clearInterval(beat);
+    const forget = (): void => void flights.delete(key);
+    const isAbandoned = context.cancellationSignal.aborted && !flight.controller.signal.aborted;
+    flight.result.then(() => (isAbandoned ? setTimeout(forget, keepResultMs).unref() : forget()), forget);
+  }
+}
+
+/** Makes an activity of a function. It heartbeats by itself, and only a `TransientError` is retried. */
+export function activity<Args extends unknown[], Result>(
+  work: (effort: Effort, ...args: Args) => Promise<Result>,
+): (...args: Args) => Promise<Result> {
+  return (...args) => {
+    const context = Context.current();
+    const { workflowExecution, activityId, attempt } = context.info;
+    const key = `${workflowExecution?.runId}/${activityId}`;
+    const flight = flights.get(key) ?? launch((effort) => work(effort, ...args), attempt > 1);
+    flights.set(key, flight);
+    return attend(key, flight, context) as Promise<Result>;
+  };
+}

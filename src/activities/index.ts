@@ -1,0 +1,2 @@
+export * from './job.ts';
+export { closeRun, labelIssues, pushBranch, savePullRequest } from './run.ts';

@@ -1,0 +1,46 @@
+import type { Client } from '@temporalio/client';
+import { runWorkflowId } from '../domain/run-plan.ts';
+import { type RunRow, runRowSchema } from '../domain/run-row.ts';
+
+export interface Execution {
+  workflowId: string;
+  runId: string;
+}
+
+export interface ListedRun extends RunRow {
+  execution: Execution;
+  open: boolean;
+}
+
+/** A project's runs, newest first. It needs no worker. A workflow that another key made is left out. */
+export async function listRuns(
+  client: Client,
+  project: string,
+  { filter }: { filter?: string } = {},
+): Promise<ListedRun[]> {
+  const filters = [`WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project))}`];
+  if (filter) filters.push(filter);
+  const runs: ListedRun[] = [];
+  for await (const { workflowId, runId, status, memo } of client.workflow.list({
+    query: filters.join(' AND '),
+    pageSize: 1000,
+  })) {
+    const { data: row } = runRowSchema.safeParse(memo?.row);
+    if (row) runs.push({ ...row, execution: { workflowId, runId }, open: status.name === 'RUNNING' });
+  }
+  return runs.toSorted((a, b) => b.startedAt - a.startedAt);
+}
+
+/** The list lags a few milliseconds behind, so a run that has only just ended is asked directly. */
+export async function listOpenRuns(client: Client, project: string): Promise<ListedRun[]> {
+  const listed = await listRuns(client, project, { filter: "ExecutionStatus = 'Running'" });
+  const current = await Promise.all(
+    listed.map(async (run) => {
+      const { status, memo } = await client.workflow
+        .getHandle(run.execution.workflowId, run.execution.runId)
+        .describe();
+      return status.name === 'RUNNING' ? [{ ...run, ...runRowSchema.parse(memo?.row) }] : [];
+    }),
+  );
+  return current.flat();
+}

@@ -1,0 +1,46 @@
+import { usesLargeFiles } from '../adapters/git/provision.ts';
+import * as remotes from '../adapters/git/remote.ts';
+import { removeWorktree } from '../adapters/git/worktree.ts';
+import type { GitHub } from '../adapters/github/gh.ts';
+import { setIssueStates } from '../adapters/github/labels.ts';
+import * as pullRequests from '../adapters/github/pull-requests.ts';
+import { repositoryOf } from '../adapters/job/workplace.ts';
+import { readEnvironment, removeRunFolder } from '../adapters/run-folder.ts';
+import { LocusError } from '../domain/errors.ts';
+import type { RunContext } from '../domain/run-plan.ts';
+import { activity } from './activity.ts';
+
+export function githubOf({ id, repository }: RunContext): GitHub {
+  if (!repository) throw new LocusError('This run has no GitHub repository.');
+  return { repository, env: readEnvironment(id) };
+}
+
+export const pushBranch = activity(async (_, run: RunContext, push: remotes.Push) => {
+  const repository = repositoryOf(run);
+  const { remote = 'origin' } = run;
+  if (usesLargeFiles(repository)) await remotes.pushLargeFiles(repository, remote, push.head);
+  return remotes.pushBranch(repository, remote, push);
+});
+
+export const savePullRequest = activity(
+  ({ retried }, run: RunContext, pullRequest: Parameters<typeof pullRequests.savePullRequest>[1]) => {
+    const head = run.fork ? `${run.fork.repository.owner}:${pullRequest.head}` : pullRequest.head;
+    return pullRequests.savePullRequest(githubOf(run), {
+      ...pullRequest,
+      head,
+      retried: retried || pullRequest.retried,
+    });
+  },
+);
+
+export const labelIssues = activity((_, run: RunContext, changes: Parameters<typeof setIssueStates>[1]) =>
+  setIssueStates(githubOf(run), changes),
+);
+
+/** Removes the worktrees whose work is safe elsewhere, and all that the run kept private. */
+export const closeRun = activity(async (_, run: RunContext, worktrees: string[]) => {
+  await Promise.all([
+    removeRunFolder(run.id),
+    ...worktrees.map((name) => removeWorktree({ ...run, env: {} }, name)),
+  ]);
+});

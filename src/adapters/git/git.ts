@@ -1,0 +1,92 @@
+import { execa } from 'execa';
+import { LocusError } from '../../domain/errors.ts';
+import type { Environment } from '../../domain/repository.ts';
+import { createRedactor } from '../../domain/secrets.ts';
+import { oneLine } from '../../domain/text.ts';
+
+/** The user's checkout, or one of Locus's worktrees. */
+export interface Checkout {
+  root: string;
+  gitDir: string;
+  env: Environment;
+}
+
+interface Options {
+  input?: string;
+  timeoutMs?: number;
+  /** Reads the hook settings as the user has them. Only for commands that run no hook. */
+  seeHooks?: boolean;
+}
+
+export interface GitResult {
+  ok: boolean;
+  timedOut: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+/** Nothing that an agent can write may make git run a program: hooks run in the sandbox, or not at all. */
+const noHooks = ['-c', 'core.hooksPath=/dev/null'];
+const plain = [
+  'core.fsmonitor=false',
+  'submodule.recurse=false',
+  'rerere.enabled=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+];
+
+/** Not simple-git: it has no stdin, and waits 50 ms after each command that prints nothing, as most here do. */
+export async function tryGit(
+  { root, gitDir, env }: Checkout,
+  args: string[],
+  options: Options = {},
+): Promise<GitResult> {
+  const settings = [...(options.seeHooks ? [] : noHooks), ...plain.flatMap((setting) => ['-c', setting])];
+  // Both folders are named, so that git never follows a `.git` file that an agent could have replaced.
+  const located = {
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: root,
+    GIT_INDEX_FILE: undefined,
+    GIT_COMMON_DIR: undefined,
+  };
+  const subprocess = execa('git', [...settings, ...args], {
+    cwd: root,
+    env: { ...env, ...located, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
+    extendEnv: false,
+    input: options.input ?? '',
+    detached: options.timeoutMs !== undefined,
+    maxBuffer: 500_000_000,
+    reject: false,
+  });
+  let timedOut = false;
+  // The whole group is ended, since what hangs is a child of git: a signer, or ssh.
+  const endGroup = (): void => {
+    timedOut =
+      subprocess.pid !== undefined &&
+      subprocess.exitCode === null &&
+      process.kill(-subprocess.pid, 'SIGKILL');
+  };
+  const timer = options.timeoutMs === undefined ? undefined : setTimeout(endGroup, options.timeoutMs);
+  const { failed, stdout, stderr, shortMessage = '' } = await subprocess;
+  clearTimeout(timer);
+  return { ok: !failed, timedOut, stdout, stderr: stderr || shortMessage };
+}
+
+export function describeFailure({ env }: Checkout, { stderr }: GitResult): string {
+  return oneLine(createRedactor(env)(stderr), 600);
+}
+
+export async function git(checkout: Checkout, args: string[], options?: Options): Promise<string> {
+  const result = await tryGit(checkout, args, options);
+  if (!result.ok) throw new LocusError(`git ${args[0]} failed: ${describeFailure(checkout, result)}`);
+  return result.stdout;
+}
+
+/** The items that a command with `-z` prints. */
+export async function gitList(checkout: Checkout, args: string[], options?: Options): Promise<string[]> {
+  return (await git(checkout, args, options)).split('\0').filter(Boolean);
+}
+
+export async function readConfig(checkout: Checkout, key: string, type: 'bool' | 'path'): Promise<string> {
+  return (await tryGit(checkout, ['config', `--type=${type}`, '--get', key], { seeHooks: true })).stdout;
+}

@@ -1,0 +1,35 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { LocusError } from '../domain/errors.ts';
+import type { Environment } from '../domain/repository.ts';
+import { homeFolder } from './home.ts';
+import { bootId } from './process/identity.ts';
+
+const savedSchema = z.object({ bootId: z.string(), env: z.record(z.string(), z.string()) });
+
+/** What an open run keeps outside Temporal: its environment, and its processes' raw input and output. */
+export function runFolder(runId: string, ...parts: string[]): string {
+  return join(homeFolder('private', 'runs'), runId, ...parts);
+}
+
+export function saveEnvironment(runId: string, env: Environment): void {
+  const path = join(homeFolder('private', 'runs', runId), 'environment');
+  writeFileAtomic.sync(path, JSON.stringify({ bootId: bootId(), env }), { mode: 0o600, fsync: false });
+}
+
+/** The environment of the shell that started the run. After a reboot there is none, so no model is called unasked. */
+export function readEnvironment(runId: string): Environment {
+  const path = runFolder(runId, 'environment');
+  const saved = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  // Only a file of this boot is known to be whole.
+  if (saved.startsWith(`{"bootId":${JSON.stringify(bootId())}`))
+    return savedSchema.parse(JSON.parse(saved)).env;
+  throw new LocusError('This machine has restarted since the run began. Its work is kept.');
+}
+
+export function removeRunFolder(runId: string): Promise<void> {
+  return rm(runFolder(runId), { recursive: true, force: true });
+}

@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Client, isGrpcServiceError } from '@temporalio/client';
+import * as z from 'zod';
+import type { Execution } from '../../activities/run-list.ts';
+import { type RunEvent, runEventSchema } from '../../domain/events.ts';
+import { assertEngineRuns } from '../../worker/engine.ts';
+import { decode } from './payload.ts';
+
+type Page = Awaited<ReturnType<Client['workflowService']['getWorkflowExecutionHistory']>>;
+type HistoryEvent = NonNullable<NonNullable<Page['history']>['events']>[number];
+
+export interface Listener {
+  /** `position` is the id of the last event read from the run's own history. */
+  onEvents: (events: RunEvent[], position: number) => void;
+  /** Waits for events to come, until the run ends or this is aborted. Without it, only the past is read. */
+  follow?: AbortSignal;
+  /** Filled with the run and those of its jobs that are open. */
+  open?: Map<string, Execution>;
+}
+
+const eventsSchema = z.array(runEventSchema);
+
+/** Cancelled, past its deadline, internal, unavailable: the server is restarting, or the laptop has slept. */
+const lostConnection = new Set<number>([1, 4, 13, 14]);
+
+async function* pages(
+  client: Client,
+  execution: Execution,
+  follow?: AbortSignal,
+): AsyncGenerator<HistoryEvent[]> {
+  const { namespace } = client.options;
+  let nextPageToken: Uint8Array | undefined;
+  while (!follow?.aborted) {
+    const request = { namespace, execution, nextPageToken, waitNewEvent: follow !== undefined };
+    const read = (): Promise<Page> => client.workflowService.getWorkflowExecutionHistory(request);
+    try {
+      const page = await (follow ? client.withAbortSignal(follow, read) : read());
+      yield page.history?.events ?? [];
+      if (page.nextPageToken.length === 0) return;
+      ({ nextPageToken } = page);
+    } catch (error) {
+      if (follow?.aborted) return;
+      if (!follow || !isGrpcServiceError(error) || !lostConnection.has(error.code)) throw error;
+      await assertEngineRuns();
+      await sleep(200);
+    }
+  }
+}
+
+/** What Temporal itself did to a run, in the run's own terms. */
+function fromTemporal(event: HistoryEvent): RunEvent[] {
+  const at = Number(event.eventTime?.seconds) * 1000 + 999;
+  if (event.workflowExecutionTerminatedEventAttributes ?? event.workflowExecutionFailedEventAttributes) {
+    return [
+      {
+        type: 'run-ended',
+        at,
+        status: 'stopped',
+        answer: 'The run was ended from outside Locus. Its worktrees are kept.',
+      },
+    ];
+  }
+  if (!event.workflowTaskFailedEventAttributes?.failure?.applicationFailureInfo) return [];
+  const text =
+    'The worker could not advance this run, and keeps trying. `locus server status` names its log.';
+  return [{ type: 'note', at, tag: 'warning', text }];
+}
+
+async function readHistory(
+  client: Client,
+  execution: Execution,
+  listener: Listener,
+  isJob: boolean,
+): Promise<void> {
+  const children = new Map<string, Promise<void>>();
+  listener.open?.set(execution.runId, execution);
+  for await (const page of pages(client, execution, listener.follow)) {
+    let events: RunEvent[] = [];
+    for (const event of page) {
+      const payload = event.workflowPropertiesModifiedEventAttributes?.upsertedMemo?.fields?.events;
+      if (payload) events.push(...eventsSchema.parse(await decode(client, payload)));
+      events.push(...fromTemporal(event).filter(({ type }) => !isJob || type === 'note'));
+
+      const started = event.childWorkflowExecutionStartedEventAttributes;
+      const closed = event.childWorkflowExecutionCompletedEventAttributes?.workflowExecution?.runId;
+      if (!closed && started?.workflowType?.name !== 'runJob') continue;
+      // A job's events belong after the run's word that it started, and before its word that it ended.
+      listener.onEvents(events, 0);
+      events = [];
+      await children.get(closed ?? '');
+      const child = started?.workflowExecution as Execution | undefined;
+      if (!child) continue;
+      const reading = readHistory(client, child, listener, true);
+      reading.catch(() => {}); // It is awaited below.
+      children.set(child.runId, reading);
+    }
+    listener.onEvents(events, isJob ? 0 : Number(page.at(-1)?.eventId ?? 0));
+  }
+  listener.open?.delete(execution.runId);
+  await Promise.all(children.values());
+}
+
+/** Reads a run's events, and its jobs', from Temporal's history. It needs no worker. */
+export function streamRun(client: Client, execution: Execution, listener: Listener): Promise<void> {
+  return readHistory(client, execution, listener, false);
+}
+
+/** All of a run's events so far, in order of time. */
+export async function readRun(client: Client, execution: Execution): Promise<RunEvent[]> {
+  const all: RunEvent[] = [];
+  await streamRun(client, execution, { onEvents: (events) => all.push(...events) });
+  return all.toSorted((a, b) => a.at - b.at);
+}

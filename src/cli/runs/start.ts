@@ -1,0 +1,54 @@
+import { deflateSync } from 'node:zlib';
+import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import type { Execution } from '../../activities/run-list.ts';
+import { removeRunFolder, saveEnvironment } from '../../adapters/run-folder.ts';
+import { LocusError } from '../../domain/errors.ts';
+import { type Graph, type RunStart, runWorkflowId } from '../../domain/run-plan.ts';
+import { firstRow, runRowSchema } from '../../domain/run-row.ts';
+import { taskQueue } from '../../worker/engine-files.ts';
+
+export interface OpenRun {
+  id: string;
+  execution: Execution;
+}
+
+/** Temporal takes no payload over 2 MB. */
+const maxCompressedBytes = 1_800_000;
+
+export function assertFits(input: unknown): void {
+  const json = Buffer.from(JSON.stringify(input));
+  if (json.length < maxCompressedBytes || deflateSync(json).length < maxCompressedBytes) return;
+  throw new LocusError(
+    'The text of this run is over 1.8 MB, even compressed. Split the work into smaller runs.',
+  );
+}
+
+/** Starts a run under a name that is its lock. If a run of that name is open, the result is that one. */
+export async function startRun<Input extends Omit<RunStart, 'workflowId'> & { graph?: Graph }>(
+  client: Client,
+  workflow: string,
+  name: string,
+  start: Input,
+): Promise<OpenRun> {
+  const { context, title } = start;
+  const workflowId = runWorkflowId(context.project, name);
+  assertFits(start);
+  saveEnvironment(context.id, process.env);
+  try {
+    const { firstExecutionRunId: runId } = await client.workflow.start(workflow, {
+      workflowId,
+      taskQueue,
+      args: [{ ...start, workflowId }],
+      memo: { row: firstRow(start, Date.now()) },
+      staticSummary: title.slice(0, 200),
+      // A task that a dead worker held is sent again after this long.
+      workflowTaskTimeout: '5s',
+    });
+    return { id: context.id, execution: { workflowId, runId } };
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    await removeRunFolder(context.id);
+    const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
+    return { id: runRowSchema.parse(memo?.row).id, execution: { workflowId, runId } };
+  }
+}

@@ -1,0 +1,28 @@
+import { describeCost } from '../../domain/budget.ts';
+import { summarizeRun } from '../../domain/run-summary.ts';
+import { isUnfinished, type RunView } from '../../domain/run-view.ts';
+import { count, paragraphs } from '../../domain/text.ts';
+
+function nextSteps({ id, kind, status, jobs }: RunView): string {
+  const stuck = jobs.find(isUnfinished);
+  const resume = kind === 'issues' || kind === 'sprint' ? 'locus run --resume' : `locus runs resume ${id}`;
+  const steps = [
+    stuck && `  See why:  locus logs ${/^\d+$/.test(stuck.id) ? stuck.id : id}`,
+    status !== 'approval' && `  Go on:    ${resume}${stuck ? ' [--note "…"]' : ''}`,
+    `  Give up:  locus runs stop ${id}`,
+  ];
+  return steps.filter(Boolean).join('\n');
+}
+
+/** What a run has come to: its results, its cost, and what to do next if it waits. */
+export function describeOutcome(view: RunView): string {
+  const { id, status, reason, spend, answer, endedAt } = view;
+  const cost = `${count(spend.calls, 'agent call')}, cost ${describeCost(spend)}`;
+  if (endedAt !== undefined)
+    return paragraphs(
+      answer,
+      `Run ${id} ${status === 'done' ? 'is done' : `has ended (${status})`}: ${cost}.`,
+    );
+  const state = status === 'paused' ? `is paused (${cost}). ${reason}` : `waits for you (${cost}).`;
+  return paragraphs(summarizeRun(view), `Run ${id} ${state}\n${nextSteps(view)}`);
+}

@@ -1,0 +1,105 @@
+import { LocusError } from './errors.ts';
+import { findCycle, type GraphNode } from './graph.ts';
+import type { Issue } from './issue.ts';
+import { hasLabel, statusLabel } from './labels.ts';
+import { promptBudget } from './prompt.ts';
+import { jobName, type JobSpec } from './run-plan.ts';
+import type { RunRow } from './run-row.ts';
+import { count, keepEnd, paragraphs } from './text.ts';
+
+/** Issues in one run. Its history has room for these, with their repairs. */
+export const maxIssues = 500;
+
+/** An issue as a prompt holds it. When the comments do not fit, the latest are kept. */
+export function describeIssue({ number, title, body, comments, untrustedComments }: Issue): string {
+  const thread = paragraphs(
+    ...comments.map((comment) => `### Comment by ${comment.author}\n\n${comment.body}`),
+  );
+  return paragraphs(
+    `## Issue #${number}: ${title}`,
+    body,
+    keepEnd(thread, promptBudget.task - body.length - 1000),
+    untrustedComments > 0 &&
+      `[${count(untrustedComments, 'comment')} by people without write access left out]`,
+  );
+}
+
+export function issueJob(issue: Issue, lane: string, dependsOn: string[], memory: string): JobSpec {
+  const { number, id, title } = issue;
+  const task = describeIssue(issue);
+  return {
+    id: String(number),
+    lock: `issue-${number}`,
+    issue: { number, id },
+    access: 'write',
+    title,
+    task,
+    lane,
+    dependsOn,
+    memory,
+  };
+}
+
+/** What this machine knows of who works on which issue. */
+export interface Claims {
+  takeOver: boolean;
+  /** The issues of the run that is being resumed. */
+  own: ReadonlySet<number>;
+  /** The issues of other open runs, with each run's id. */
+  held: ReadonlyMap<number, string>;
+  /** Likewise their sprints, by title. */
+  sprints: ReadonlyMap<string, string>;
+}
+
+export function claimsOf(open: readonly RunRow[], takeOver = false, resumed?: RunRow): Claims {
+  const others = open.filter(({ id }) => id !== resumed?.id);
+  return {
+    takeOver,
+    own: new Set(resumed?.issues),
+    held: new Map(others.flatMap(({ id, issues }) => issues.map((number) => [number, id]))),
+    sprints: new Map(
+      others.flatMap(({ id, source }) =>
+        (source?.kind === 'sprints' ? source.titles : []).map((title) => [title, id]),
+      ),
+    ),
+  };
+}
+
+export function isInProgressElsewhere({ number, labels }: Issue, { own, held, takeOver }: Claims): boolean {
+  return !takeOver && !own.has(number) && !held.has(number) && hasLabel(labels, statusLabel('in-progress'));
+}
+
+/** Why an issue is left to someone else, if it is. A pull request from `ownBranch` is this work's own. */
+export function whySkip(
+  issue: Issue,
+  claims: Claims,
+  ownBranch: (branch: string) => boolean,
+): string | undefined {
+  const { number } = issue;
+  const run = claims.held.get(number);
+  const pullRequest = issue.openPullRequests.find(({ head }) => !ownBranch(head));
+  if (claims.takeOver) return undefined;
+  if (run && !claims.own.has(number))
+    return `Skipped #${number}: run ${run} has it. Go on there with \`locus run ${number} --resume\`.`;
+  const override = 'Use --take-over to work on it anyway.';
+  if (pullRequest) return `Skipped #${number}: it has an open pull request, ${pullRequest.url}. ${override}`;
+  return isInProgressElsewhere(issue, claims)
+    ? `Skipped #${number}: it is labelled locus:in-progress from elsewhere. ${override}`
+    : undefined;
+}
+
+export function assertNoCycle(nodes: readonly GraphNode[]): void {
+  const cycle = findCycle(nodes);
+  if (!cycle) return;
+  const loop = [...cycle, ...cycle.slice(0, 1)].map(jobName).join(' → ');
+  throw new LocusError(
+    `These issues depend on each other in a cycle: ${loop}. Remove one of the dependencies.`,
+  );
+}
+
+export function assertFewEnough(issues: number): void {
+  if (issues > maxIssues)
+    throw new LocusError(
+      `A run takes at most ${maxIssues} issues, and this one has ${issues}. Split the work.`,
+    );
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { agentEventSchema } from './agent.ts';
+
+/** One line of a job's log, `.locus/logs/<run>/<job>.jsonl`. All its text is redacted. */
+export const logEntrySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('agent'), at: z.number(), call: z.string(), event: agentEventSchema }),
+  z.object({
+    type: z.literal('command'),
+    at: z.number(),
+    name: z.string(),
+    passed: z.boolean(),
+    output: z.string(),
+  }),
+]);
+
+export type LogEntry = z.infer<typeof logEntrySchema>;

@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { Client, Connection } from '@temporalio/client';
+import { defaultPayloadConverter } from '@temporalio/common';
+import { createCodec } from './codec.ts';
+import { engineFile, namespace, readKey } from './engine-files.ts';
+import { ensureEngine } from './engine.ts';
+import { failureConverter } from './failure-converter.ts';
+import { eventually, loopback } from './port.ts';
+
+const centuryInSeconds = 100 * 365 * 86_400;
+
+export function clientAt(port: number): Client {
+  const dataConverter = {
+    payloadConverter: defaultPayloadConverter,
+    failureConverter,
+    payloadCodecs: [createCodec(readKey())],
+  };
+  // A proxy that the user has set for the internet must not carry loopback traffic.
+  const channelArgs = {
+    'grpc.enable_http_proxy': 0,
+    'grpc.initial_reconnect_backoff_ms': 50,
+    'grpc.max_reconnect_backoff_ms': 500,
+  };
+  return new Client({
+    connection: Connection.lazy({ address: `${loopback}:${port}`, channelArgs }),
+    namespace,
+    dataConverter,
+  });
+}
+
+/** Runs are kept until the user cleans them. Temporal's own default is one day. */
+async function keepRuns(port: number): Promise<void> {
+  const { workflowService } = clientAt(port);
+  const config = { workflowExecutionRetentionTtl: { seconds: centuryInSeconds as never } };
+  const update = (): Promise<unknown> => workflowService.updateNamespace({ namespace, config });
+  const accepted = (): Promise<boolean> =>
+    update().then(
+      () => true,
+      () => false,
+    );
+  if (!(await eventually(accepted, 30))) await update();
+}
+
+/** A client of the embedded engine, which is started if need be and stays up while this process lives. */
+export async function connect(tell: (text: string) => void, { ui = false } = {}): Promise<Client> {
+  const { port } = await ensureEngine({ ui, tell, ready: keepRuns });
+  setInterval(() => writeFileSync(engineFile('lease'), ''), 30_000).unref();
+  return clientAt(port);
+}

@@ -1,0 +1,73 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { homeFolder } from '../adapters/home.ts';
+import { bootId, findProcess } from '../adapters/process/identity.ts';
+
+export const namespace = 'default';
+export const taskQueue = 'locus';
+
+/** The worker's exit code for "there is nothing to do": the supervisor then stops the engine. */
+export const idleExitCode = 75;
+
+const processSchema = z.object({ pid: z.int().min(2), startTime: z.string(), bootId: z.string() });
+const buildSchema = z.object({ id: z.string(), builtAt: z.number() });
+
+const stateSchema = z.object({
+  build: buildSchema,
+  port: z.int(),
+  uiPort: z.int().optional(),
+  /** Set when it has decided to stop for want of work. */
+  retired: z.boolean().optional(),
+  supervisor: processSchema.optional(),
+  server: processSchema.optional(),
+  worker: processSchema.optional(),
+});
+
+export type KnownProcess = z.infer<typeof processSchema>;
+export type EngineState = z.infer<typeof stateSchema>;
+
+/** `lease` is touched by every command that uses the engine. `created` says that the database is whole. */
+export function engineFile(name: 'state.json' | 'temporal.db' | 'created' | 'key' | 'log' | 'lease'): string {
+  return join(homeFolder('private', 'engine'), name);
+}
+
+/** A file of this build. All of them are in one folder. */
+export function builtFile(name: string): string {
+  return fileURLToPath(new URL(name, import.meta.url));
+}
+
+export function thisBuild(): EngineState['build'] {
+  return buildSchema.parse(JSON.parse(readFileSync(builtFile('build.json'), 'utf8')));
+}
+
+export function readState(): EngineState | undefined {
+  const path = engineFile('state.json');
+  return existsSync(path) ? stateSchema.parse(JSON.parse(readFileSync(path, 'utf8'))) : undefined;
+}
+
+export function writeState(state: EngineState): void {
+  writeFileAtomic.sync(engineFile('state.json'), JSON.stringify(state));
+}
+
+export function identify(pid: number | undefined): KnownProcess | undefined {
+  const live = pid === undefined ? undefined : findProcess(pid);
+  return live && { pid: live.pid, startTime: live.startTime, bootId: bootId() };
+}
+
+export function isRunning(known: KnownProcess | undefined): known is KnownProcess {
+  return known?.bootId === bootId() && findProcess(known.pid)?.startTime === known.startTime;
+}
+
+/** Called under the engine's lock. */
+export function createKey(): void {
+  if (!existsSync(engineFile('key')))
+    writeFileAtomic.sync(engineFile('key'), randomBytes(32).toString('base64'), { mode: 0o600 });
+}
+
+export function readKey(): Buffer {
+  return Buffer.from(readFileSync(engineFile('key'), 'utf8'), 'base64');
+}

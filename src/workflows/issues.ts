@@ -1,0 +1,14 @@
+import { graphRunSchema } from '../domain/run-plan.ts';
+import type { RunView } from '../domain/run-view.ts';
+import { conduct, settle } from './run/conduct.ts';
+import { addGraph } from './run/delivery.ts';
+
+/** Takes issues, or a sprint of them, to pull requests. */
+export function runIssues(input: unknown): Promise<RunView> {
+  return conduct(graphRunSchema, input, async (run, { graph }) => {
+    addGraph(run, graph);
+    // A sprint that is taken over may have nothing left to do but its pull request.
+    for (const lane of run.lanes.values()) lane.deliver();
+    await settle(run);
+  });
+}

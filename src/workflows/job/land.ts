@@ -1,0 +1,51 @@
+import type { Change, Check, Fault } from '../../domain/job.ts';
+import { act } from '../activities.ts';
+import type { Job } from './link.ts';
+
+/** With neither a check nor a fault, the change was held back because the user has said something new. */
+export interface Landing {
+  change: Change;
+  landed?: Check;
+  fault?: Fault;
+  /** The landed work that the change has met. */
+  others: string;
+}
+
+async function verify(job: Job, change: Change, baseIsGreen: boolean): Promise<Check> {
+  if (!job.site.run.settings.commands.verify) return { result: 'no-command' };
+  const check = await job.step('verify', () => act('Verify').verifyChange(job.site, change, baseIsGreen));
+  job.emit({ type: 'check', job: job.id, commit: change.commit, check });
+  return check;
+}
+
+/** Takes a change through the merge queue: replay it on the tail, verify it there, and await the verdict. */
+export async function land(job: Job, original: Change): Promise<Landing> {
+  for (let moved = false; ;) {
+    job.emit({ type: 'step', job: job.id, step: 'queue' });
+    const { base, commit } = original;
+    const { onto = base, green = false } = await job.ask({ type: 'join', base, commit });
+    // After one replay, the worktree no longer holds the original.
+    moved ||= onto !== base;
+    const change = moved
+      ? await job.step('queue', () => act('Replay on the queue').replayChange(job.site, original, onto))
+      : original;
+    if (onto !== base) await job.tell({ type: 'replayed', candidate: change.fault ? onto : change.commit });
+
+    const check = change.fault ? undefined : await verify(job, change, green);
+    const fault = check?.result === 'failed' ? check.fault : change.fault;
+    const passed = !fault && !job.guidance;
+    const { verdict, others = '' } = await job.ask({
+      type: 'checked',
+      passed,
+      green: check?.result === 'passed',
+    });
+    if (verdict === 'landed') return { change, others, landed: check };
+    if (verdict === 'rejected') return { change, others, fault };
+    job.emit({
+      type: 'note',
+      job: job.id,
+      tag: 'info',
+      text: 'A job ahead did not land. Replaying without it.',
+    });
+  }
+}

@@ -1,0 +1,164 @@
+import { condition } from '@temporalio/workflow';
+import { budgetReached, budgetUse } from '../../domain/budget.ts';
+import { advanceQueue, type QueueMove } from '../../domain/merge-queue.ts';
+import { jobMessageSchema, type Reply, type Request, type RunMessage } from '../../domain/messages.ts';
+import { promptBudget } from '../../domain/prompt.ts';
+import { keepStart, paragraphs } from '../../domain/text.ts';
+import { runToJob } from '../messages.ts';
+import { type Attempt, type JobRecord, jobsOf, laneOf, pause, type Run, totalSpend } from './state.ts';
+
+type RequestOf<Type> = Extract<Request, { type: Type }>;
+
+interface Asker {
+  run: Run;
+  job: JobRecord;
+  attempt: Attempt;
+  /** Waits for a condition, or for the job to be stopped. */
+  until: (met: () => boolean) => Promise<void>;
+}
+
+/** With no reply, this interrupts the job's step. */
+export async function send(attempt: Attempt, reply?: Reply): Promise<void> {
+  const sequence = ++attempt.sent;
+  try {
+    const child = await attempt.child;
+    await child.signal(runToJob, {
+      execution: child.firstExecutionRunId,
+      sequence,
+      reply,
+    } satisfies RunMessage);
+  } catch {
+    // The job has ended meanwhile, and its outcome is on the way.
+  }
+}
+
+export function moveQueue(run: Run, job: JobRecord, move: QueueMove): void {
+  const lane = laneOf(run, job);
+  const { queue, verdicts } = advanceQueue(lane.queue, move);
+  if (queue.head !== lane.queue.head) run.emit({ type: 'lane-moved', lane: lane.spec.id, head: queue.head });
+  lane.queue = queue;
+  for (const { job: id, verdict, commit } of verdicts) {
+    if (commit) lane.landed.push({ job: id, commit });
+    const attempt = run.jobs.get(id)?.attempt;
+    if (attempt) attempt.verdict = verdict;
+  }
+}
+
+function takeNews({ run, job, attempt }: Asker): Reply {
+  if (!attempt.outdated || attempt.stopping) return {};
+  const news = { run: run.start.context, job: job.spec, guidance: job.guidance };
+  attempt.outdated = false;
+  job.guidance = '';
+  return { news };
+}
+
+async function proceed(asker: Asker, { blocked }: RequestOf<'proceed'>): Promise<Reply> {
+  const { run, job, attempt, until } = asker;
+  // A resume that the job has not heard of may have mended the fault already.
+  if (blocked && !attempt.outdated && !attempt.stopping) pause(run, blocked);
+  if (run.pause) run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail: 'The run is paused.' });
+  await until(() => !run.pause);
+  return takeNews(asker);
+}
+
+async function permitCall(asker: Asker, request: RequestOf<'call'>): Promise<Reply> {
+  const { run, job, attempt, until } = asker;
+  const provider = (): string => (job.spec.route ?? run.start.context.route).provider;
+  if (request.hold) run.holds.set(provider(), request.hold);
+  while (!attempt.stopping) {
+    const hold = run.holds.get(provider());
+    const reached = budgetReached(run.start.context.settings.budget, budgetUse(totalSpend(run)));
+    if (reached ?? run.pause) {
+      if (reached) pause(run, reached);
+      run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail: 'The run is paused.' });
+      await until(() => !run.pause);
+    } else if (hold && hold.until > Date.now()) {
+      run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail: hold.why, until: hold.until });
+      const lifted = (): boolean => attempt.stopping || run.holds.get(provider()) !== hold;
+      await condition(lifted, hold.until - Date.now(), { summary: `Wait for ${provider()}` });
+    } else {
+      // Counted now, so that jobs which ask together cannot pass the budget together.
+      attempt.spend = { ...attempt.spend, calls: attempt.spend.calls + 1 };
+      break;
+    }
+  }
+  return takeNews(asker);
+}
+
+async function awaitPlanOrder({ run, job, attempt, until }: Asker): Promise<void> {
+  const lane = laneOf(run, job);
+  const writers = jobsOf(run, lane.spec.id).filter(({ spec }) => spec.access === 'write');
+  const before = writers.slice(0, writers.indexOf(job));
+  attempt.early = true;
+  run.advance();
+  await until(() => before.every(({ standing }) => standing === 'finished'));
+  attempt.early = false;
+}
+
+async function join(asker: Asker, { base, commit }: RequestOf<'join'>): Promise<Reply> {
+  const { run, job, attempt, until } = asker;
+  const { id } = job.spec;
+  const lane = laneOf(run, job);
+  if (lane.spec.ordered) await awaitPlanOrder(asker);
+  attempt.base = base;
+  attempt.verdict = undefined;
+  moveQueue(run, job, { type: 'join', job: id });
+  const place = (): string | undefined => lane.queue.entries.find((entry) => entry.job === id)?.onto;
+  await until(() => place() !== undefined || attempt.verdict !== undefined);
+  const onto = place() ?? lane.queue.head;
+  if (onto === base) moveQueue(run, job, { type: 'replayed', job: id, candidate: commit });
+  return { onto, green: lane.green.has(onto) };
+}
+
+async function judge(
+  { run, job, attempt, until }: Asker,
+  { passed, green }: RequestOf<'checked'>,
+): Promise<Reply> {
+  const { id } = job.spec;
+  const lane = laneOf(run, job);
+  const candidate = lane.queue.entries.find((entry) => entry.job === id)?.candidate;
+  if (green && candidate) lane.green.add(candidate);
+  if (!attempt.stopping) moveQueue(run, job, { type: 'checked', job: id, passed });
+  await until(() => attempt.verdict !== undefined);
+  if (attempt.verdict !== 'rejected') return { verdict: attempt.verdict };
+  const since = lane.landed.slice(lane.landed.findIndex(({ commit }) => commit === attempt.base) + 1);
+  const tasks = since.map((other) => keepStart(run.jobs.get(other.job)?.spec.task ?? '', 8000));
+  return { verdict: 'rejected', others: keepStart(paragraphs(...tasks.toReversed()), promptBudget.evidence) };
+}
+
+function answer(asker: Asker, request: Exclude<Request, { type: 'replayed' }>): Promise<Reply> {
+  switch (request.type) {
+    case 'proceed':
+      return proceed(asker, request);
+    case 'call':
+      return permitCall(asker, request);
+    case 'join':
+      return join(asker, request);
+    case 'checked':
+      return judge(asker, request);
+  }
+}
+
+/** Handles a message from one of the run's jobs. */
+export async function hearJob(run: Run, message: unknown): Promise<void> {
+  const { data } = jobMessageSchema.safeParse(message);
+  const job = data && run.jobs.get(data.job);
+  const attempt = job?.attempt;
+  if (!data || !job || !attempt) return;
+  const child = await attempt.child.catch(() => undefined);
+  if (data.execution !== child?.firstExecutionRunId || data.sequence <= attempt.heard) return;
+  const { request } = data;
+  attempt.heard = data.sequence;
+  attempt.spend = data.spend;
+  if (request.type === 'replayed') return moveQueue(run, job, { ...request, job: data.job });
+
+  attempt.parked = true;
+  const until = (met: () => boolean): Promise<void> => condition(() => attempt.stopping || met());
+  const replying = answer({ run, job, attempt, until }, request);
+  run.advance();
+  const reply = await replying;
+  attempt.parked = false;
+  const stop = attempt.stopping && reply.verdict !== 'landed';
+  if (stop) moveQueue(run, job, { type: 'leave', job: data.job });
+  await send(attempt, stop ? { stop } : reply);
+}
