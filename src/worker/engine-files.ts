@@ -13,7 +13,7 @@ export const taskQueue = 'locus';
 /** The worker's exit code for "there is nothing to do": the supervisor then stops the engine. */
 export const idleExitCode = 75;
 
-const processSchema = z.object({ pid: z.int().min(2), startTime: z.string(), bootId: z.string() });
+const processSchema = z.object({ pid: z.int().min(2), startTime: z.number(), bootId: z.string() });
 const buildSchema = z.object({ id: z.string(), builtAt: z.number() });
 
 const stateSchema = z.object({
