@@ -199,6 +199,7 @@ describeIsolated.each(['claude', 'codex'])('the real %s (needs Linux namespaces)
   });
 
   test('a usage limit gives its reset time', async () => {
+    place.settings.enabled = false;
     // Claude knows of a plan's limits only when it is logged in to one.
     const { env } = JSON.parse(model.homeFiles['.claude/settings.json']);
     writeFiles(place.home, {
@@ -217,6 +218,7 @@ describeIsolated.each(['claude', 'codex'])('the real %s (needs Linux namespaces)
   });
 
   test('no credit, a refused key and an outage are told apart', async () => {
+    place.settings.enabled = false;
     place.env.CLAUDE_CODE_MAX_RETRIES = '0';
     const ends = [];
     for (const step of [
