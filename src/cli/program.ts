@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addIssue } from './commands/issue.ts';
 import { addMemory } from './commands/memory.ts';
 import { addRun } from './commands/run.ts';
 import { addServer } from './commands/server.ts';
+import { addSprint } from './commands/sprint.ts';
 
 export function createProgram(): Command {
   const program = new Command('locus')
@@ -11,6 +13,8 @@ export function createProgram(): Command {
     .showSuggestionAfterError()
     .exitOverride();
   addRun(program);
+  addIssue(program);
+  addSprint(program);
   addMemory(program);
   addServer(program);
   return program;

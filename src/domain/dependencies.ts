@@ -30,24 +30,32 @@ const sentence = new RegExp(
 const none = /^(?:none\b(?! of)|(?:nothing|no dependencies|n\/a)\W*$)/i;
 const otherSubject =
   /[.!?] |\b(?:see also|related|relates to|blocks|part of|but not|unlike)\b|\b(?:closes|fixes) #/i;
+const markup = /<!--[^]*?(?:-->|$)|<(pre|code)\b[^]*?(?:<\/\1>|$)|<[^<>]*>/gi;
+const range = /(?<![\w/])#(\d{1,9})(?:[-–]#?| ?(?:–|\.\.\.?|to|through) ?#)(\d{1,9})\b/g;
+const longestRange = 200;
 const bullet = /^[•·◦▪‣●–—]/;
 const decoration = /^(?:\[[ x]\]|[^\p{L}\p{N}#]|#+(?=\p{L}))+/iu;
 
+// The parser's time grows with the square of both emphasis and nesting, and anyone can write an issue.
+const withoutEmphasis = { extensions: [{ disable: { null: ['attention'] } }] };
+const emphasis = /\*|\b_{1,3}|_{1,3}\b/g;
+const deepNesting = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){20}.*/gm;
+
 function inlineText(node: Nodes): string {
-  if (node.type === 'text') return node.value;
+  if (node.type === 'text') return node.value.replaceAll(emphasis, '');
   if (node.type === 'break' || (node.type === 'html' && /^<br\b/i.test(node.value))) return '\n';
   if (node.type === 'inlineCode') return startsWithReference.test(node.value) ? node.value : '…';
   if (node.type === 'link' && startsWithReference.test(node.url)) return `${node.url} `;
   return 'children' in node ? node.children.map(inlineText).join('') : '';
 }
 
-/** Code blocks and HTML comments have no children, and so give no lines. */
+/** A code block has no children, and so gives no lines. */
 function linesOf(node: Nodes, depth = 0): Line[] {
-  if (node.type !== 'paragraph' && node.type !== 'heading') {
+  if (node.type !== 'paragraph' && node.type !== 'heading' && node.type !== 'html') {
     const inner = node.type === 'list' ? depth + 1 : depth;
     return 'children' in node ? node.children.flatMap((child) => linesOf(child, inner)) : [];
   }
-  return inlineText(node)
+  return (node.type === 'html' ? node.value.replaceAll(markup, '') : inlineText(node))
     .normalize('NFKC')
     .split(/[\r\n]+/)
     .map((raw) =>
@@ -78,8 +86,14 @@ function* declarations(lines: Line[]): Generator<string> {
   }
 }
 
+function spellOut(whole: string, from: string, to: string): string {
+  const length = Number(to) - Number(from) + 1;
+  if (length < 2 || length > longestRange) return whole;
+  return Array.from({ length }, (_, i) => `#${Number(from) + i}`).join(' ');
+}
+
 function referencesIn(declaration: string): string[] {
-  const [text = ''] = declaration.split(otherSubject, 1);
+  const [text = ''] = declaration.replaceAll(range, spellOut).split(otherSubject, 1);
   const onlyNumbers = !/[^\d ,;&]/.test(text.replaceAll(/\band\b|\.$/gi, ''));
   return text.match(onlyNumbers ? /\d+/g : references) ?? [];
 }
@@ -87,7 +101,9 @@ function referencesIn(declaration: string): string[] {
 /** The issues of `repository` that a body depends on: undefined when it declares nothing, empty for `none`. */
 export function parseDependencies(body: string, repository: Repository): number[] | undefined {
   if (!anyKeyword.test(body)) return undefined;
-  const declared = [...declarations(linesOf(fromMarkdown(body)))];
+  const declared = [
+    ...declarations(linesOf(fromMarkdown(body.replaceAll(deepNesting, ''), withoutEmphasis))),
+  ];
   const numbers = declared
     .filter((text) => !none.test(text))
     .flatMap(referencesIn)

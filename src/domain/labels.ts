@@ -28,8 +28,8 @@ export const standardLabels: Readonly<Record<string, { color: string; descriptio
   [managedLabel]: { color: 'bfd4f2', description: 'Managed by Locus' },
 };
 
-export const priorityLabel = (priority: Priority): string => `p:${priority}`;
-export const typeLabel = (type: IssueType): string => `type:${type}`;
+const priorityLabel = (priority: Priority): string => `p:${priority}`;
+const typeLabel = (type: IssueType): string => `type:${type}`;
 export const statusLabel = (status: IssueStatus): string => `locus:${status}`;
 export const orderLabel = (order: number): string => `order:${order}`;
 
@@ -54,4 +54,31 @@ export function statusOf(labels: readonly string[]): IssueStatus | undefined {
 export function orderOf(labels: readonly string[]): number | undefined {
   const orders = labels.flatMap((label) => /^order:\s*(\d+)$/i.exec(label)?.[1] ?? []).map(Number);
   return orders.length > 0 ? Math.min(...orders) : undefined;
+}
+
+export function isOrderLabel(label: string): boolean {
+  return orderOf([label]) !== undefined;
+}
+
+export interface Classification {
+  type?: IssueType;
+  priority?: Priority;
+  status?: IssueStatus;
+  order?: number;
+}
+
+export function labelsFor({ type, priority, status, order }: Classification): string[] {
+  return [
+    type && typeLabel(type),
+    priority && priorityLabel(priority),
+    status && statusLabel(status),
+    order !== undefined && orderLabel(order),
+  ].filter((label) => typeof label === 'string');
+}
+
+/** The labels that must go when `labels` come: an issue has one type, one priority and one status. */
+export function replacedBy(labels: readonly string[]): string[] {
+  return [issueTypes.map(typeLabel), priorities.map(priorityLabel), issueStatuses.map(statusLabel)]
+    .filter((kind) => kind.some((label) => labels.includes(label)))
+    .flatMap((kind) => kind.filter((label) => !labels.includes(label)));
 }

@@ -29,10 +29,10 @@ export function fitBody(body: string): string {
 }
 
 const closingKeyword =
-  /(?<![a-z\d])(close[sd]?|fix(?:e[sd])?|resolve[sd]?)([\s:*_[]{1,20})(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|<?https?:\/\/\S{1,200}\/(?:issues|pull)\/\d)/gi;
+  /(?<![a-z\d])(close[sd]?|fix(?:e[sd])?|resolve[sd]?)([\s:*_[\\]{1,20})(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|<?https?:\/\/\S{1,200}\/(?:issues|pull)\/\d)/gi;
 const codeBlock = /^([ \t]*)(`{3,}(?=[^`\n]*$)|~{3,}(?!~))(.*)\n?([^]*?)(?:^[ \t]*\2[`~]*[ \t]*$|$(?![^]))/gm;
 const activeInProse =
-  /\\[\\`<]|(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|[`<]|(?<![a-z\d/])\\?@[a-z\d][\w-]*(?:\/[\w-]+)?/gi;
+  /\\[\\`<]|(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|[`<]|(?:\\|(?<![a-z\d/]))@[a-z\d](?:[\w/-]|\\?@)*/gi;
 
 function quoteProse(prose: string): string {
   return prose.replaceAll(activeInProse, (found: string, span: string | undefined, at: number) => {
@@ -40,7 +40,7 @@ function quoteProse(prose: string): string {
     if (span || !found.includes('@')) return found;
     // Backticks that touch would read as one longer run.
     const gap = (neighbour: string | undefined): string => (neighbour === '`' ? ' ' : '');
-    return `${gap(prose[at - 1])}\`${found.replace('\\', '')}\`${gap(prose[at + found.length])}`;
+    return `${gap(prose[at - 1])}\`${found.replaceAll('\\', '')}\`${gap(prose[at + found.length])}`;
   });
 }
 
@@ -49,7 +49,12 @@ function quoteProse(prose: string): string {
  * marker, and leaves no code block or HTML comment open to swallow what follows it.
  */
 export function quoteModelText(text: string): string {
-  const plain = text.replaceAll(/\r\n?|[\u2028\u2029]/g, '\n').replaceAll(closingKeyword, '$1$2issue ');
+  const plain = text
+    .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replaceAll(
+      closingKeyword,
+      (_, keyword: string, gap: string) => `${keyword}${gap.replaceAll('\\', '')}issue `,
+    );
   let quoted = '';
   let end = 0;
   for (const { 0: block, 1: indent = '', 3: info = '', 4: code = '', index } of plain.matchAll(codeBlock)) {

@@ -1,6 +1,6 @@
 import { LocusError } from './errors.ts';
 import type { Issue, IssueSummary } from './issue.ts';
-import { hasLabel, orderOf, priorities, priorityOf, statusLabel } from './labels.ts';
+import { hasLabel, orderOf, priorities, priorityOf, statusLabel, statusOf } from './labels.ts';
 import type { PullRequest } from './pull-request.ts';
 
 export interface Milestone {
@@ -74,6 +74,41 @@ export function inSprintOrder<T extends Ordered>(issues: readonly T[]): T[] {
   const order = ({ labels }: T): number => orderOf(labels) ?? Number.MAX_SAFE_INTEGER;
   const priority = ({ labels }: T): number => priorities.indexOf(priorityOf(labels) ?? 'medium');
   return issues.toSorted((a, b) => order(a) - order(b) || priority(a) - priority(b) || a.number - b.number);
+}
+
+type Member = Ordered & Pick<IssueSummary, 'state'>;
+
+/** Closed, or with its work delivered. */
+export function isFinished({ state, labels }: Member): boolean {
+  const status = statusOf(labels);
+  return state === 'closed' || status === 'done' || status === 'in-review';
+}
+
+function lastOrder(issues: readonly Ordered[]): number {
+  return issues.reduce((last, { labels }) => Math.max(last, orderOf(labels) ?? 0), 0);
+}
+
+/** The order of an issue that joins at the end. None while others lack one, since it would put it ahead of them. */
+export function nextOrder(issues: readonly Member[]): number | undefined {
+  const ordered = issues.every((issue) => isFinished(issue) || orderOf(issue.labels) !== undefined);
+  return ordered ? lastOrder(issues) + 1 : undefined;
+}
+
+/** Gives the unfinished issues their places anew, with `first` ahead of the rest. Finished ones keep theirs. */
+export function reorder<T extends Member>(
+  issues: readonly T[],
+  first: readonly number[],
+): (T & { order: number })[] {
+  const open = inSprintOrder(issues).filter((issue) => !isFinished(issue));
+  const taken = new Set(issues.filter(isFinished).map(({ labels }) => orderOf(labels)));
+  const places = [...new Set(open.flatMap(({ labels }) => orderOf(labels) ?? []))].filter(
+    (place) => !taken.has(place),
+  );
+  const rank = ({ number }: T): number => (first.includes(number) ? first.indexOf(number) : first.length);
+  let last = lastOrder(issues);
+  return open
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((issue, i) => ({ ...issue, order: places[i] ?? ++last }));
 }
 
 type Dependent = Ordered & Pick<Issue, 'dependsOn'>;

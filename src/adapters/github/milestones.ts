@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import type { IssueSummary } from '../../domain/issue.ts';
 import { limits } from '../../domain/posts.ts';
-import type { Milestone } from '../../domain/sprint.ts';
+import { findSprint, type Milestone } from '../../domain/sprint.ts';
 import { oneLine } from '../../domain/text.ts';
 import { labelFields, stateSchema, summarySchema } from './fields.ts';
 import type { GitHub } from './gh.ts';
 import { literal, queryRepository } from './graphql.ts';
-import { allPages, pageInfo, pageOf } from './pages.ts';
+import { allPages, type Page, pageInfo, pageOf } from './pages.ts';
 import { isRefusal, rest } from './request.ts';
 
 type Member = Pick<IssueSummary, 'id' | 'number' | 'state' | 'labels'>;
+export type MilestoneWithMembers = Milestone & { issues: Member[] };
 
 const memberFields = `nodes { id number state ${labelFields} } ${pageInfo}`;
 const membersSchema = pageOf(summarySchema.pick({ id: true, number: true, state: true, labels: true }));
@@ -53,30 +54,33 @@ export function listMilestones(github: GitHub, scope: Scope = {}): Promise<Miles
   return readAll(github, scope, 100, milestoneFields, milestoneSchema);
 }
 
-/** Milestones with the state and labels of all their issues, and none of their text. `choose` saves paging the rest. */
-export async function readMilestones(
-  github: GitHub,
-  { all, choose }: Scope & { choose?: <T extends Milestone>(milestones: T[]) => T[] } = {},
-): Promise<(Milestone & { issues: Member[] })[]> {
+type FirstPage = Milestone & { issues: Page<Member> };
+
+/** Milestones with the state and labels of their first 100 issues, and none of their text. */
+export function readFirstPages(github: GitHub, scope: Scope): Promise<FirstPage[]> {
   // 25 milestones of 100 issues of 100 labels is half of the nodes that one query may ask for.
   const fields = `${milestoneFields} issues(first: 100) { ${memberFields} }`;
-  const milestones = await readAll(
-    github,
-    { all },
-    25,
-    fields,
-    milestoneSchema.extend({ issues: membersSchema }),
-  );
-  return Promise.all(
-    (choose?.(milestones) ?? milestones).map(async (milestone) => ({
-      ...milestone,
-      issues: await allPages(async (after) => {
-        const more = `milestone(number: ${milestone.number}) { issues(first: 100, after: ${literal(after)}) { ${memberFields} } }`;
-        const schema = z.object({ milestone: z.object({ issues: membersSchema }) });
-        return (await queryRepository(github, more, schema)).milestone.issues;
-      }, milestone.issues),
-    })),
-  );
+  return readAll(github, scope, 25, fields, milestoneSchema.extend({ issues: membersSchema }));
+}
+
+export async function withAllMembers(github: GitHub, milestone: FirstPage): Promise<MilestoneWithMembers> {
+  const schema = z.object({ milestone: z.object({ issues: membersSchema }) });
+  const issues = await allPages(async (after) => {
+    const page = `issues(first: 100, after: ${literal(after)}) { ${memberFields} }`;
+    return (await queryRepository(github, `milestone(number: ${milestone.number}) { ${page} }`, schema))
+      .milestone.issues;
+  }, milestone.issues);
+  return { ...milestone, issues };
+}
+
+export async function readMilestones(github: GitHub, scope: Scope = {}): Promise<MilestoneWithMembers[]> {
+  const milestones = await readFirstPages(github, scope);
+  return Promise.all(milestones.map((milestone) => withAllMembers(github, milestone)));
+}
+
+/** The open milestone that a user named. */
+export async function readMilestone(github: GitHub, name: string): Promise<MilestoneWithMembers> {
+  return withAllMembers(github, findSprint(name, await readFirstPages(github, {})));
 }
 
 const createdSchema = z

@@ -9,7 +9,7 @@ import {
 } from '../../domain/sprint.ts';
 import type { RepositoryFacts } from './facts.ts';
 import type { GitHub } from './gh.ts';
-import { readMilestones } from './milestones.ts';
+import { readFirstPages, withAllMembers } from './milestones.ts';
 import { readIssues } from './read-issues.ts';
 
 interface Options {
@@ -37,14 +37,9 @@ export async function readSprints(
   github: GitHub,
   { name, all, trustedBots }: Options = {},
 ): Promise<{ facts: RepositoryFacts; sprints: Sprint[] }> {
-  let candidates: Milestone[] = [];
-  const milestones = await readMilestones(github, {
-    all,
-    choose: (found) => {
-      candidates = found;
-      return name === undefined ? found : [findSprint(name, found)];
-    },
-  });
+  const candidates = await readFirstPages(github, { all });
+  const wanted = name === undefined ? candidates : [findSprint(name, candidates)];
+  const milestones = await Promise.all(wanted.map((milestone) => withAllMembers(github, milestone)));
   const chosen = milestones.filter(({ issues }) => name !== undefined || isSprint(issues));
   for (const milestone of chosen) assertOwnBranch(milestone, candidates);
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { IssueSummary } from '../../domain/issue.ts';
-import { hasLabel, orderLabel, orderOf } from '../../domain/labels.ts';
+import { hasLabel, isOrderLabel, orderLabel } from '../../domain/labels.ts';
 import { hasMarker, withMarker } from '../../domain/posts.ts';
 import { checkLogin } from './facts.ts';
 import { stateSchema, summaryFields, summarySchema } from './fields.ts';
@@ -73,7 +73,7 @@ export function setIssueOrders(
     return {
       id,
       add: hasLabel(labels, wanted) ? [] : [wanted],
-      remove: labels.filter((label) => orderOf([label]) !== undefined && label.toLowerCase() !== wanted),
+      remove: labels.filter((label) => isOrderLabel(label) && label.toLowerCase() !== wanted),
     };
   });
   return changeLabels(

@@ -1,7 +1,7 @@
 import { readIssues } from '../../../src/adapters/github/read-issues.ts';
 import { readSprints } from '../../../src/adapters/github/read-sprints.ts';
 import { withMarker } from '../../../src/domain/posts.ts';
-import { connect } from './connect.ts';
+import { connect } from '../../support/github/connect.ts';
 
 const times = (amount, make) => Array.from({ length: amount }, (_, i) => make(i + 1));
 const readOne = async (github, options?) => (await readIssues(github, [1], options)).lookups[0].issue;

@@ -9,30 +9,30 @@ import { queryRepository } from '../../../src/adapters/github/graphql.ts';
 import { ensureLabels } from '../../../src/adapters/github/labels.ts';
 import { send } from '../../../src/adapters/github/request.ts';
 import { LocusError, TransientError } from '../../../src/domain/errors.ts';
-import { connect } from './connect.ts';
+import { connect } from '../../support/github/connect.ts';
 
 afterEach(() => jest.restoreAllMocks());
 
-async function expectFinal(promise, message) {
+/** The message of a failure that no retry would mend. */
+async function finalMessage(promise) {
   const error = await promise.catch((thrown) => thrown);
   expect(error).toBeInstanceOf(LocusError);
   expect(error).not.toBeInstanceOf(TransientError);
-  expect(error.message).toContain(message);
+  return error.message;
 }
 
 test('what only a person can mend names its fix', async () => {
   const { fake, github, folder } = await connect();
   const withEnv = (env) => ({ ...github, env: { ...github.env, ...env } });
-  await expectFinal(checkLogin(withEnv({ PATH: folder })), 'gh) is not installed');
-  await expectFinal(checkLogin(withEnv({ GH_TOKEN: 'revoked' })), 'gh auth login');
-  await expectFinal(
-    checkLogin({ ...github, repository: { ...fake.repository, name: 'gone' } }),
-    'no repository acme/gone',
-  );
+  expect(await finalMessage(checkLogin(withEnv({ PATH: folder })))).toContain('gh) is not installed');
+  expect(await finalMessage(checkLogin(withEnv({ GH_TOKEN: 'revoked' })))).toContain('gh auth login');
+  expect(
+    await finalMessage(checkLogin({ ...github, repository: { ...fake.repository, name: 'gone' } })),
+  ).toContain('no repository acme/gone');
   fake.collaborators.dev = 'read';
-  await expectFinal(ensureLabels(github), 'may write to acme/app');
+  expect(await finalMessage(ensureLabels(github))).toContain('may write to acme/app');
   fake.logOut();
-  await expectFinal(checkLogin(github), 'gh auth login');
+  expect(await finalMessage(checkLogin(github))).toContain('gh auth login');
 });
 
 test('a 502, a lost connection and a timeout inside GitHub pass by themselves', async () => {
@@ -91,7 +91,9 @@ test('a gh that is too old is named', async () => {
   const { github, folder } = await connect();
   expect(await checkGhVersion(github.env)).toMatch(/^\d+\.\d+\.\d+$/);
   writeFileSync(join(folder, 'gh'), '#!/bin/sh\necho gh version 2.4.0', { mode: 0o755 });
-  await expectFinal(checkGhVersion({ PATH: folder }), 'needs gh 2.23.0 or later, and found 2.4.0');
+  expect(await finalMessage(checkGhVersion({ PATH: folder }))).toContain(
+    'needs gh 2.23.0 or later, and found 2.4.0',
+  );
 });
 
 describe('the fake', () => {

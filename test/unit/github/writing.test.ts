@@ -5,7 +5,7 @@ import { savePullRequest } from '../../../src/adapters/github/pull-requests.ts';
 import { createIssue } from '../../../src/adapters/github/write-issues.ts';
 import { TransientError } from '../../../src/domain/errors.ts';
 import { hasMarker } from '../../../src/domain/posts.ts';
-import { connect } from './connect.ts';
+import { connect } from '../../support/github/connect.ts';
 
 const content = {
   head: 'topic',

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { startGitHub } from '../../support/github/github.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { startGitHub } from './github.ts';
+import { scratchFolder } from '../scratch.ts';
 
 const started = [];
 
@@ -11,7 +11,7 @@ afterEach(async () => {
   }
 });
 
-/** A fake GitHub, and the value by which the adapter reaches it. */
+/** For jest: a fake GitHub that ends with the test, and the value by which the adapter reaches it. */
 export async function connect(options = {}) {
   const folder = scratchFolder();
   const fake = await startGitHub(folder, options);
