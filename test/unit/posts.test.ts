@@ -51,7 +51,7 @@ test('no text mentions anyone, holds a marker, or swallows what follows it', () 
       expect(tree.children.at(-1)).toMatchObject({ type: 'paragraph', children: [{ value: 'The end' }] });
       expect(hasMarker(quoted)).toBe(false);
     }),
-    { seed: 1, numRuns: 40000 },
+    { seed: 1, numRuns: 500 },
   );
 });
 

@@ -75,5 +75,3 @@ export async function startGitHub(folder: string, options: Options = {}) {
     mergePullRequest: bound(mergePullRequest),
   });
 }
-
-export type FakeGitHub = Awaited<ReturnType<typeof startGitHub>>;

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-export const remoteUrl = 'https://github.com/acme/app.git';
+const remoteUrl = 'https://github.com/acme/app.git';
 const spellings = ['https://github.com/acme/app', 'git@github.com:acme/app', 'ssh://git@github.com/acme/app'];
 
 export function createRemote(folder: string, latencyMs: number) {

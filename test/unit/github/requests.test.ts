@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { jest } from '@jest/globals';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { checkLogin } from '../../../src/adapters/github/facts.ts';
@@ -11,6 +10,7 @@ import { send } from '../../../src/adapters/github/request.ts';
 import { LocusError, TransientError } from '../../../src/domain/errors.ts';
 import { connect } from '../../support/github/connect.ts';
 
+const { jest } = import.meta;
 afterEach(() => jest.restoreAllMocks());
 
 /** The message of a failure that no retry would mend. */
