@@ -15,7 +15,7 @@ export function providerNamed(name: string): Provider {
   );
 }
 
-export function installedProviders(env: Environment): string[] {
+function installedProviders(env: Environment): string[] {
   return providers.map(({ name }) => name).filter((name) => findProgram(name, env));
 }
 
