@@ -1,2 +1,3 @@
 export * from './job.ts';
 export { closeRun, labelIssues, pushBranch, savePullRequest } from './run.ts';
+export * from './plan.ts';

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addIssue } from './commands/issue.ts';
 import { addMemory } from './commands/memory.ts';
+import { addPlan } from './commands/plan.ts';
 import { addRun } from './commands/run.ts';
 import { addServer } from './commands/server.ts';
 import { addSprint } from './commands/sprint.ts';
@@ -12,6 +13,7 @@ export function createProgram(): Command {
     .version(manifest.version)
     .showSuggestionAfterError()
     .exitOverride();
+  addPlan(program);
   addRun(program);
   addIssue(program);
   addSprint(program);

@@ -4,7 +4,7 @@ import * as z from 'zod';
  * The JSON schema of an answer, in the form that every provider takes: draft-07, with an object at the root,
  * every key required and no others allowed. So a key that may be empty is `.nullable()`, never `.optional()`.
  */
-export function strictJsonSchema(schema: z.ZodType): object {
+export function strictJsonSchema(schema: z.ZodType): Record<string, unknown> {
   const json = z.toJSONSchema(schema, {
     target: 'draft-7',
     override({ jsonSchema }) {

@@ -84,7 +84,7 @@ export function isFinished({ state, labels }: Member): boolean {
   return state === 'closed' || status === 'done' || status === 'in-review';
 }
 
-function lastOrder(issues: readonly Ordered[]): number {
+export function lastOrder(issues: readonly Ordered[]): number {
   return issues.reduce((last, { labels }) => Math.max(last, orderOf(labels) ?? 0), 0);
 }
 

@@ -1,2 +1,3 @@
 export { runIssues } from './issues.ts';
 export { runJob } from './job/job.ts';
+export { planSprint } from './plan.ts';

@@ -9,6 +9,8 @@ export interface Checkout {
   root: string;
   gitDir: string;
   env: Environment;
+  /** An index to use in place of the checkout's own. */
+  index?: string;
 }
 
 interface Options {
@@ -37,7 +39,7 @@ const plain = [
 
 /** Not simple-git: it has no stdin, and waits 50 ms after each command that prints nothing, as most here do. */
 export async function tryGit(
-  { root, gitDir, env }: Checkout,
+  { root, gitDir, env, index }: Checkout,
   args: string[],
   options: Options = {},
 ): Promise<GitResult> {
@@ -46,7 +48,7 @@ export async function tryGit(
   const located = {
     GIT_DIR: gitDir,
     GIT_WORK_TREE: root,
-    GIT_INDEX_FILE: undefined,
+    GIT_INDEX_FILE: index,
     GIT_COMMON_DIR: undefined,
   };
   const subprocess = execa('git', [...settings, ...args], {

@@ -15,6 +15,13 @@ export interface IssueRunOptions extends RunOptions {
   dryRun?: boolean;
 }
 
+export interface PlanOptions extends RunOptions {
+  sprint?: string;
+  fromIssues?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
 function budgetLimit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
   const [, name, amount] = /^(jobs|rounds|calls|tokens|costUsd|minutes)=(\d+(?:\.\d+)?)$/.exec(text) ?? [];
   const value = Number(amount);

@@ -27,6 +27,11 @@ export async function step<Result>(run: Run, work: () => Promise<Result>): Promi
   }
 }
 
+/** For a story that has steps of its own: they must not go on while the run says that it is paused. */
+export async function unlessPaused(run: Run): Promise<void> {
+  await condition(() => !run.pause);
+}
+
 /** Pauses the run until its budget leaves room beyond what has been used. */
 export async function withinBudget(run: Run, used: BudgetUse): Promise<void> {
   for (;;) {
