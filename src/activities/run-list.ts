@@ -21,12 +21,17 @@ export async function listRuns(
   const filters = [`WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project))}`];
   if (filter) filters.push(filter);
   const runs: ListedRun[] = [];
-  for await (const { workflowId, runId, status, memo } of client.workflow.list({
+  for await (const { workflowId, runId, status, memo, closeTime } of client.workflow.list({
     query: filters.join(' AND '),
     pageSize: 1000,
   })) {
     const { data: row } = runRowSchema.safeParse(memo?.row);
-    if (row) runs.push({ ...row, execution: { workflowId, runId }, open: status.name === 'RUNNING' });
+    if (!row) continue;
+    const open = status.name === 'RUNNING';
+    // A run that was terminated could not say so in its row.
+    const cut = !open &&
+      row.endedAt === undefined && { status: 'stopped' as const, endedAt: closeTime?.getTime() };
+    runs.push({ ...row, ...cut, execution: { workflowId, runId }, open });
   }
   return runs.toSorted((a, b) => b.startedAt - a.startedAt);
 }

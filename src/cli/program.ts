@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addIssue } from './commands/issue.ts';
+import { addLogs } from './commands/logs.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPlan } from './commands/plan.ts';
 import { addRun } from './commands/run.ts';
+import { addRuns } from './commands/runs.ts';
 import { addServer } from './commands/server.ts';
 import { addSprint } from './commands/sprint.ts';
 
@@ -17,6 +19,8 @@ export function createProgram(): Command {
   addRun(program);
   addIssue(program);
   addSprint(program);
+  addRuns(program);
+  addLogs(program);
   addMemory(program);
   addServer(program);
   return program;

@@ -14,3 +14,12 @@ export const logEntrySchema = z.discriminatedUnion('type', [
 ]);
 
 export type LogEntry = z.infer<typeof logEntrySchema>;
+
+/** A line that a crash cut short is no entry. */
+export function parseLogEntry(line: string): LogEntry | undefined {
+  try {
+    return logEntrySchema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}

@@ -7,6 +7,11 @@ export interface JobView extends PlannedJob {
   attempts: number;
   spend: Spend;
   calls: EventOf<'call'>[];
+  /** The model that answered its last call. */
+  model?: string;
+  subagents: number;
+  /** When each of its attempts ran. */
+  spans: { from: number; to?: number }[];
   startedAt?: number;
   endedAt?: number;
   step?: EventOf<'step'>;
@@ -72,7 +77,7 @@ function upsert<Item extends { id: string }, Update extends { id: string }>(
 }
 
 function newJob(job: PlannedJob): JobView {
-  return { ...job, status: 'waiting', attempts: 0, spend: noSpend, calls: [] };
+  return { ...job, status: 'waiting', attempts: 0, spend: noSpend, calls: [], subagents: 0, spans: [] };
 }
 
 function changeJob(view: RunView, id: string, change: (job: JobView) => Partial<JobView>): RunView {
@@ -115,15 +120,17 @@ export function reduce(view: RunView, event: RunEvent): RunView {
       return changeLane(view, event.lane, { pullRequest: { number, url, draft } });
     }
     case 'job-started':
-      return changeJob(view, event.job, () => ({
+      return changeJob(view, event.job, (job) => ({
         status: 'running',
+        spans: [...job.spans, { from: event.at }],
         attempts: event.attempt,
         startedAt: event.at,
       }));
     case 'job-ended': {
       const { status, summary, reason, path, at } = event;
-      return changeJob(view, event.job, () => ({
+      return changeJob(view, event.job, (job) => ({
         status,
+        spans: job.spans.map((span) => ({ to: at, ...span })),
         summary,
         reason,
         path,
@@ -132,12 +139,19 @@ export function reduce(view: RunView, event: RunEvent): RunView {
       }));
     }
     case 'job-reset':
-      return changeJob(view, event.job, () => ({ status: 'waiting', reason: undefined, endedAt: undefined }));
+      return changeJob(view, event.job, () => ({
+        status: 'waiting',
+        reason: undefined,
+        endedAt: undefined,
+        model: undefined,
+      }));
     case 'step':
       return changeJob(view, event.job, () => ({ step: event }));
     case 'call':
       return changeJob({ ...view, spend: sumSpend([view.spend, event.spend]) }, event.job, (job) => ({
         calls: [...job.calls, event],
+        model: event.result.model,
+        subagents: job.subagents + event.result.subagents,
         spend: sumSpend([job.spend, event.spend]),
       }));
     case 'checkpoint':
@@ -147,6 +161,10 @@ export function reduce(view: RunView, event: RunEvent): RunView {
     case 'note':
       return view;
   }
+}
+
+export function foldEvents(events: RunEvent[]): RunView {
+  return events.reduce(reduce, emptyView);
 }
 
 /** Whether a job ended in a way that a person has to look at. */

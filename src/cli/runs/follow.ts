@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { Execution } from '../../activities/run-list.ts';
 import type { RunEvent } from '../../domain/events.ts';
-import { emptyView, reduce, type RunView } from '../../domain/run-view.ts';
+import { emptyView, foldEvents, reduce, type RunView } from '../../domain/run-view.ts';
 import { readRun, streamRun } from './history.ts';
 import { type Live, readLive } from './live.ts';
 
 /** Shows a run as it goes. */
 export interface Display {
   event: (event: RunEvent, view: RunView) => void;
-  live: (live: Live[]) => void;
+  live?: (live: Live[]) => void;
 }
 
 const liveEveryMs = 500;
@@ -30,7 +30,7 @@ async function pollLive(
       ),
     );
     if (!signal.aborted)
-      display.live(read.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])));
+      display.live?.(read.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])));
   }
 }
 
@@ -57,6 +57,6 @@ export async function followRun(client: Client, execution: Execution, display: D
   }
   // The readers of jobs that are still open may have been behind.
   return view.jobs.some(({ status }) => status === 'running')
-    ? (await readRun(client, execution)).reduce(reduce, emptyView)
+    ? foldEvents(await readRun(client, execution))
     : view;
 }

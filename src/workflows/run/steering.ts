@@ -73,6 +73,8 @@ function retry(run: Run, { job: id, assignee }: CommandOf<'retry'>): void {
       resetJob(run, job, reassigned ? 'reassign' : 'retry');
     });
   }
+  run.pause = undefined;
+  run.resumes++;
 }
 
 function answerApproval(run: Run, { action, proposal }: CommandOf<'approve' | 'edit'>): void {

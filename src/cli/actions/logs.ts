@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { followLines } from '../../adapters/process/lines.ts';
+import { findRoot } from '../../adapters/project/files.ts';
+import { jobLogs, loggedRuns } from '../../adapters/project/logs.ts';
+import { runFolder } from '../../adapters/run-folder.ts';
+import { LocusError } from '../../domain/errors.ts';
+import { parseLogEntry } from '../../domain/log.ts';
+import { jobIdOf, pickRun } from '../../domain/run-reference.ts';
+import { type JsonOption, print } from '../output.ts';
+import { describeLogEntry } from '../views/log.ts';
+
+export interface LogsOptions extends JsonOption {
+  follow?: boolean;
+  job?: string;
+}
+
+const followEveryMs = 200;
+
+function printLine(run: string, job: string, line: string, { json }: LogsOptions): void {
+  const entry = parseLogEntry(line);
+  if (!entry) return;
+  if (json) process.stdout.write(`${JSON.stringify({ run, job, ...entry })}\n`);
+  else print(describeLogEntry(job, entry));
+}
+
+export async function logs(reference: string | undefined, options: LogsOptions): Promise<void> {
+  const root = findRoot(process.cwd());
+  const { id } = pickRun(loggedRuns(root), reference);
+  const only = jobIdOf(options.job ?? /^#?\d+$/.exec(reference ?? '')?.[0] ?? '');
+  const known = [...jobLogs(root, id).keys()];
+  if (only && !options.follow && !known.includes(only))
+    throw new LocusError(`Run ${id} has no log of a job "${only}". It has: ${known.join(', ')}.`);
+
+  const readers = new Map<string, () => Promise<boolean>>();
+  for (;;) {
+    // Looked at before the files are, so that the last lines of a run are not missed.
+    const goesOn = options.follow && existsSync(runFolder(id));
+    for (const [job, path] of jobLogs(root, id)) {
+      if (only && job !== only) continue;
+      const read = readers.get(job) ?? followLines(path, (line) => printLine(id, job, line, options));
+      readers.set(job, read);
+      await read();
+    }
+    if (!goesOn) return;
+    await sleep(followEveryMs);
+  }
+}

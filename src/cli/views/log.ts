@@ -1,0 +1,31 @@
+import type { AgentEvent } from '../../domain/agent.ts';
+import type { LogEntry } from '../../domain/log.ts';
+import { jobName } from '../../domain/run-plan.ts';
+import { clockTime, describeTokens } from './figures.ts';
+
+export function describeAgentEvent(event: AgentEvent): string {
+  switch (event.type) {
+    case 'session':
+      return `Session ${event.id}${event.model ? ` with ${event.model}` : ''}`;
+    case 'text':
+      return event.text;
+    case 'reasoning':
+      return `Thinking: ${event.text}`;
+    case 'tool':
+      return `${event.name} ${event.detail}`;
+    case 'tool-result':
+      return `${event.ok ? '→' : '→ failed:'} ${event.output || '(no output)'}`;
+    case 'subagent':
+      return `Subagent: ${event.description}`;
+    case 'turn':
+      return `Turn: ${describeTokens(event.inputTokens)} tokens in, ${describeTokens(event.outputTokens)} out`;
+  }
+}
+
+export function describeLogEntry(job: string, entry: LogEntry): string {
+  const text =
+    entry.type === 'agent'
+      ? describeAgentEvent(entry.event)
+      : `${entry.name} ${entry.passed ? 'passed' : 'failed'}\n${entry.output}`;
+  return `${clockTime(entry.at)}  ${jobName(job)}  ${text.trimEnd().replaceAll('\n', '\n    ')}`;
+}
