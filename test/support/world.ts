@@ -1,7 +1,15 @@
 // A user's machine for one test: a checkout, a home, the built CLI, the fake GitHub and the scripted agent.
 // The demo and the benchmark use it too, so it imports nothing of jest.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -29,6 +37,14 @@ export async function until<T>(check: () => T | Promise<T>) {
     const result = await check();
     if (result) return result;
     await sleep(20, undefined, { ref: false });
+  }
+}
+
+function folderOf(pid: number) {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return ''; // It has ended.
   }
 }
 
@@ -127,6 +143,20 @@ export async function startWorld({
     write: (path: string, text: string) => writeFile(join(root, path), text),
     /** The files of a branch on GitHub. */
     filesOn: (branch: string) => github.remote.git('ls-tree', '-r', '--name-only', branch).split('\n'),
+    /** What has been logged for a job, in any run. */
+    log(job: string) {
+      const logs = join(root, '.locus/logs');
+      const names = existsSync(logs) ? readdirSync(logs, { recursive: true, encoding: 'utf8' }) : [];
+      return names
+        .filter((name) => name.endsWith(`/${job}.jsonl`))
+        .map((name) => readFileSync(join(logs, name), 'utf8'))
+        .join('');
+    },
+    /** The processes that work in a worktree, or in one that is gone. Linux only. */
+    strays: () =>
+      readdirSync('/proc')
+        .map(Number)
+        .filter((pid) => pid && folderOf(pid).startsWith(join(locusHome, 'worktrees'))),
     worktrees() {
       const parent = join(locusHome, 'worktrees');
       return existsSync(parent)
