@@ -153,7 +153,7 @@ test('"no changes" is an outcome of its own, and a note answers the question', a
 
   expect(run.exitCode).toBe(3);
   expect(run.stdout).toMatch(
-    /#1 ended with no changes\.\n {2}> Which colour\?[^]*denied: Write[^]*locus run --resume/,
+    /#1 ended with no changes\.\n {2}> Which colour\?[^]*denied: Bash: Write[^]*locus run --resume/,
   );
   expect(world.github.pullRequests).toEqual([]);
   expect(world.github.issues[0].labels).toEqual(['locus:queued']);
