@@ -9,5 +9,6 @@ export default {
   globalSetup: '<rootDir>/scripts/build-for-tests.js',
   // End-to-end tests mostly wait for other processes, so there are more workers than a small machine has cores.
   maxWorkers: 3,
+  testEnvironmentOptions: { globalsCleanup: 'off' },
   testTimeout: 120_000,
 };

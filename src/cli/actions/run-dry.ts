@@ -9,9 +9,7 @@ import { jobName, type RunContext } from '../../domain/run-plan.ts';
 import { paragraphs } from '../../domain/text.ts';
 import type { IssueRunOptions } from '../commands/run-options.ts';
 import { show } from '../output.ts';
-
-const renderGraph = (jobs: { id: string; title: string }[]): string =>
-  jobs.map(({ id, title }) => `${jobName(id)} ${title}`).join('\n');
+import { renderGraph } from '../views/graph.ts';
 
 /** Shows the graph that a run would start with, and the prompts. It starts no engine and writes nothing. */
 export async function dryRun(
