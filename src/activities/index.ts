@@ -1,3 +1,4 @@
+export { drawLessons } from './capture.ts';
 export * from './job.ts';
 export { closeRun, labelIssues, pushBranch, savePullRequest } from './run.ts';
 export * from './plan.ts';

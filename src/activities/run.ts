@@ -38,9 +38,10 @@ export const labelIssues = activity((_, run: RunContext, changes: Parameters<typ
 );
 
 /** Removes the worktrees whose work is safe elsewhere, and all that the run kept private. */
-export const closeRun = activity(async (_, run: RunContext, worktrees: string[]) => {
+export const closeRun = activity(async (_, run: RunContext, worktrees: string[], capturing: boolean) => {
   await Promise.all([
-    removeRunFolder(run.id),
+    // A capture still needs the run's environment, and removes the folder when it ends.
+    capturing ? undefined : removeRunFolder(run.id),
     ...worktrees.map((name) => removeWorktree({ ...run, env: {} }, name)),
   ]);
 });

@@ -8,6 +8,11 @@ import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addServer } from './commands/server.ts';
 import { addSprint } from './commands/sprint.ts';
+import { addExec } from './commands/exec.ts';
+import { addInit } from './commands/init.ts';
+import { addConfig } from './commands/config.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addCompletion } from './commands/completion.ts';
 
 export function createProgram(): Command {
   const program = new Command('locus')
@@ -23,5 +28,10 @@ export function createProgram(): Command {
   addLogs(program);
   addMemory(program);
   addServer(program);
+  addExec(program);
+  addInit(program);
+  addConfig(program);
+  addDoctor(program);
+  addCompletion(program);
   return program;
 }

@@ -4,6 +4,8 @@ import type { Settings } from './settings.ts';
 export interface Remote {
   name: string;
   url: string;
+  /** Absent when the URL is a local path. */
+  repository?: Repository;
   /** What `gh repo set-default` left: "base", or the "owner/name" of another repository. */
   resolved?: string;
 }
@@ -43,14 +45,12 @@ export function locate(
   pushDefault: string | undefined,
   github: Settings['github'],
 ): Location {
-  const known = remotes.map((remote) => ({ ...remote, repository: parseRemoteUrl(remote.url) }));
-  const named = (wanted?: string): (typeof known)[number] | undefined =>
-    known.find(({ name }) => name === wanted);
+  const named = (wanted?: string): Remote | undefined => remotes.find(({ name }) => name === wanted);
   const push =
-    named(pushDefault) ?? named('origin') ?? known.find(({ repository }) => repository) ?? known[0];
+    named(pushDefault) ?? named('origin') ?? remotes.find(({ repository }) => repository) ?? remotes[0];
   if (!push) return {};
 
-  const marked = known.find(({ resolved, repository }) => resolved && repository);
+  const marked = remotes.find(({ resolved, repository }) => resolved && repository);
   const [markedName, markedOwner] = marked?.resolved?.includes('/')
     ? marked.resolved.split('/').toReversed()
     : [];
@@ -62,7 +62,7 @@ export function locate(
   const repository = { host: base?.host ?? 'github.com', owner, name };
   if (!push.repository || same(push.repository, repository)) return { repository, remote: push.name };
   const upstream =
-    known.find((remote) => same(remote.repository, repository))?.name ??
+    remotes.find((remote) => same(remote.repository, repository))?.name ??
     push.url.replace(/[^/:]+\/[^/]+\/*$/, `${fullName(repository)}.git`);
   return { repository, remote: push.name, fork: { repository: push.repository, upstream } };
 }

@@ -1,3 +1,4 @@
+import type { ZodError } from 'zod';
 import { LocusError } from './errors.ts';
 import { type Settings, settingsSchema } from './settings.ts';
 
@@ -9,7 +10,7 @@ export interface Layer {
   values: Values;
 }
 
-const formatVersion = 1;
+export const formatVersion = 1;
 
 export function isRecord(value: unknown): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -33,7 +34,7 @@ export function checkFormat({ file, values }: Layer): void {
 }
 
 /** Locus 0.26 writes null and "" for what is not set. Only for a command does "" mean something: none. */
-function withoutBlanks(values: Values, section = ''): Values {
+export function withoutBlanks(values: Values, section = ''): Values {
   return Object.fromEntries(
     Object.entries(values)
       .filter(([, value]) => value !== null && (value !== '' || section === 'commands'))
@@ -49,6 +50,11 @@ function merge(under: Values, over: Values): Values {
   return { ...under, ...Object.fromEntries(merged) };
 }
 
+/** What a value should have been, in zod's words less their preamble. */
+export function expectation({ issues }: ZodError): string {
+  return (issues[0]?.message ?? '').replace(/^.*?: (?=expected)|, received \w+$/g, '');
+}
+
 /** The settings in force. A later layer wins key by key; a list is replaced whole. */
 export function combineSettings(layers: Layer[]): Settings {
   for (const layer of layers) checkFormat(layer);
@@ -57,11 +63,10 @@ export function combineSettings(layers: Layer[]): Settings {
     set.map(({ values }) => values).reduce((a, b) => merge(a, b), {}),
   );
   if (data) return data;
-  const { path = [], message = '' } = error.issues[0] ?? {};
+  const path = error.issues[0]?.path ?? [];
   const source = set.findLast(({ values }) => valueAt(values, path) !== undefined);
   const found = JSON.stringify(valueAt(source?.values, path));
-  const expected = message.replace(/^.*?: (?=expected)/, '').replace(/, received \w+$/, '');
   throw new LocusError(
-    `${source?.file}: ${path.join('.')} is ${found}, but ${expected}. Change or remove it.`,
+    `${source?.file}: ${path.join('.')} is ${found}: ${expectation(error)}. Change or remove it.`,
   );
 }

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { paragraphs } from '../../domain/text.ts';
-import { readText } from './files.ts';
+import { createFile, readText } from './files.ts';
 
 const instructionFiles = ['LOCUS.md', '.locus/LOCUS.md'];
 
@@ -15,4 +16,10 @@ export function readInstructions(root: string): string {
   const texts = instructionFiles.map((file) => readText(join(root, file)).replace(template, '').trim());
   // One file may be a link to the other.
   return paragraphs(...new Set(texts));
+}
+
+/** Writes the template unless the project has instructions, and says whether it did. */
+export function createInstructions(root: string): boolean {
+  if (instructionFiles.some((file) => existsSync(join(root, file)))) return false;
+  return createFile(join(root, '.locus/LOCUS.md'), `${template}\n`);
 }

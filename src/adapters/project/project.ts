@@ -1,10 +1,11 @@
 import { LocusError, messageOf } from '../../domain/errors.ts';
-import { locate, type Location, type Remote } from '../../domain/remotes.ts';
+import { locate, type Location } from '../../domain/remotes.ts';
 import type { Environment, Repository } from '../../domain/repository.ts';
 import type { Settings } from '../../domain/settings.ts';
 import { oneLine } from '../../domain/text.ts';
 import { notARepository } from './files.ts';
 import { readGit } from './git.ts';
+import { readRemotes } from './remotes.ts';
 import { readSettings } from './settings.ts';
 
 export interface Project extends Location {
@@ -23,22 +24,6 @@ function explain(error: unknown): never {
   throw new LocusError(`git cannot open this folder: ${oneLine(message, 400)}`);
 }
 
-function parseConfig(listing: string): [key: string, value: string][] {
-  return listing.split('\0').map((item) => {
-    const [key = '', value = ''] = item.split('\n');
-    return [key, value];
-  });
-}
-
-/** URLs come from the config as they were written: `git remote get-url` would swap in an `insteadOf` mirror. */
-function remotesIn(config: [string, string][]): Remote[] {
-  const values = new Map(config);
-  return config.flatMap(([key, url]) => {
-    const name = /^remote\.(.+)\.url$/.exec(key)?.[1];
-    return name ? { name, url, resolved: values.get(`remote.${name}.gh-resolved`) } : [];
-  });
-}
-
 /** Finds the project around a folder. It needs no `locus init`, no remote and no network. */
 export async function openProject(cwd: string, env: Environment): Promise<Project> {
   const untranslated = { ...env, LC_ALL: 'C' };
@@ -48,8 +33,8 @@ export async function openProject(cwd: string, env: Environment): Promise<Projec
   ]).catch(explain);
   const [root = '', gitDir = ''] = paths.split('\n');
   const settings = readSettings(root);
-  const config = parseConfig(listing);
-  const location = locate(remotesIn(config), new Map(config).get('remote.pushdefault'), settings.github);
+  const { remotes, pushDefault } = await readRemotes(listing, env);
+  const location = locate(remotes, pushDefault, settings.github);
   return { root, gitDir, settings, env, ...location };
 }
 

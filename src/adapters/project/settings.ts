@@ -1,11 +1,14 @@
 import type { Settings } from '../../domain/settings.ts';
-import { combineSettings } from '../../domain/settings-layers.ts';
+import { combineSettings, type Layer } from '../../domain/settings-layers.ts';
 import { readJson } from './json.ts';
 
-const settingsFiles = { team: '.locus/settings.json', personal: '.locus/config.json' } as const;
+/** In rising order of precedence. */
+export const settingsFiles = { team: '.locus/settings.json', personal: '.locus/config.json' } as const;
+
+export function readLayers(root: string): Layer[] {
+  return Object.values(settingsFiles).map((file) => ({ file, values: readJson(root, file) }));
+}
 
 export function readSettings(root: string): Settings {
-  return combineSettings(
-    Object.values(settingsFiles).map((file) => ({ file, values: readJson(root, file) })),
-  );
+  return combineSettings(readLayers(root));
 }

@@ -1,3 +1,4 @@
+import { LocusError } from '../errors.ts';
 import { categories, type Category, type Entry } from './entry.ts';
 import { parseBlocks, toEntry } from './parse.ts';
 
@@ -8,6 +9,10 @@ export function fileHeader(category: Category): string {
   return `# ${title}\n\n${description}\n\n`;
 }
 
+function countItems(markdown: string): number {
+  return parseBlocks(markdown).filter(({ kind }) => kind === 'item').length;
+}
+
 /** Adds Markdown at the end, with the file's own line ends. Only one list item may directly follow another. */
 export function append(markdown: string, addition: string): string {
   const lineEnd = /\r\n?|\n/.exec(markdown)?.[0] ?? '\n';
@@ -16,7 +21,11 @@ export function append(markdown: string, addition: string): string {
   const gap = '\n'.repeat(Math.max(0, (continuesList ? 1 : 2) - present));
   // A last line of spaces would indent the addition.
   const start = gap || (/[\r\n]$/.test(markdown) ? '' : '\n');
-  return markdown + `${start}${addition}\n`.replaceAll('\n', lineEnd);
+  const result = markdown + `${start}${addition}\n`.replaceAll('\n', lineEnd);
+  if (countItems(result) >= countItems(markdown) + countItems(addition)) return result;
+  throw new LocusError(
+    'A file in .locus/memory/ opens a comment or code block and never closes it, which would hide entries. Close it, and try again.',
+  );
 }
 
 export function removeEntries(

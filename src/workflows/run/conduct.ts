@@ -5,6 +5,7 @@ import type { RunStart } from '../../domain/run-plan.ts';
 import { summarizeRun } from '../../domain/run-summary.ts';
 import type { RunView } from '../../domain/run-view.ts';
 import { act, bestEffort, causeOf } from '../activities.ts';
+import { startCapture } from '../capture.ts';
 import { acceptInput, jobToRun, steer } from '../messages.ts';
 import { freeWorktree, startJobs } from './jobs.ts';
 import { labeller } from './labels.ts';
@@ -75,8 +76,9 @@ async function closeRun(run: Run, { status, answer }: Ending): Promise<void> {
   const undelivered = run.view.lanes.some(({ branch, head, pushed }) => branch && head !== pushed);
   for (const job of jobsOf(run))
     if (job.spec.access === 'read' || job.outcome?.status === 'landed') freeWorktree(run, job);
+  const capturing = await startCapture(run);
   await act('Tidy up', bestEffort)
-    .closeRun(run.start.context, undelivered ? [] : run.worktrees.free)
+    .closeRun(run.start.context, undelivered ? [] : run.worktrees.free, capturing)
     .catch((error: unknown) => run.emit({ type: 'note', tag: 'warning', text: causeOf(error) }));
   run.emit({ type: 'run-ended', status, answer: answer || summarizeRun({ ...run.view, status }) });
 }
