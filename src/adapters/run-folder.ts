@@ -30,6 +30,15 @@ export function readEnvironment(runId: string): Environment {
   throw new LocusError('This machine has restarted since the run began. Its work is kept.');
 }
 
+/** For a command that lets a run spend: after a reboot, its shell takes the place of the first. */
+export function renewEnvironment(runId: string, env: Environment): void {
+  try {
+    readEnvironment(runId);
+  } catch {
+    saveEnvironment(runId, env);
+  }
+}
+
 export function removeRunFolder(runId: string): Promise<void> {
   return rm(runFolder(runId), { recursive: true, force: true });
 }

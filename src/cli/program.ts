@@ -13,6 +13,7 @@ import { addInit } from './commands/init.ts';
 import { addConfig } from './commands/config.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addCompletion } from './commands/completion.ts';
+import { addTeam } from './commands/team.ts';
 
 export function createProgram(): Command {
   const program = new Command('locus')
@@ -22,6 +23,7 @@ export function createProgram(): Command {
     .exitOverride();
   addPlan(program);
   addRun(program);
+  addTeam(program);
   addIssue(program);
   addSprint(program);
   addRuns(program);

@@ -19,7 +19,7 @@ export const commandSchema = z.discriminatedUnion('action', [
     action: z.literal('retry'),
     job: z.string(),
     /** Hands the job to someone else. Its access stays as it is. */
-    assignee: z.object({ route: routeSchema, member: z.string().optional() }).optional(),
+    assignee: jobSpecSchema.pick({ member: true, role: true }).extend({ route: routeSchema }).optional(),
   }),
   /** Answers a run that waits for approval. `proposal` is the user's edit of it. */
   z.object({ action: z.enum(['approve', 'edit']), proposal: z.unknown().optional() }),

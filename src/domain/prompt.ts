@@ -52,6 +52,7 @@ export function describeProject({ instructions, memory, files }: ProjectContext)
 
 export interface JobContext extends ProjectContext {
   access: Access;
+  role?: string;
   task: string;
   evidence?: string;
   /** What has landed on the branch so far. */
@@ -75,6 +76,7 @@ function rules({ access, verify }: JobContext): string {
 export function jobPrompt(job: JobContext): string {
   return paragraphs(
     rules(job),
+    section('Your role', job.role, promptBudget.instructions),
     describeProject(job),
     job.diff && `# Already on this branch\n\n${fenced(keepStart(job.diff, promptBudget.diff), 'diff')}`,
     section('Reports from the jobs before this one', job.evidence, promptBudget.evidence),

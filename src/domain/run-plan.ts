@@ -39,6 +39,8 @@ export const jobSpecSchema = z.object({
   /** Default: the run's route. */
   route: routeSchema.optional(),
   member: z.string().optional(),
+  /** What the member is told about itself. */
+  role: z.string().optional(),
   phase: z.string().optional(),
   issue: z.object({ number: z.int(), id: z.string() }).optional(),
   /** A JSON schema for the answer. */

@@ -31,6 +31,7 @@ export const claude: Provider = {
   install: 'npm install -g @anthropic-ai/claude-code',
   models: /^(?:claude-|(?:fable|opus|sonnet|haiku|opusplan)\b)/,
   smallModel: 'haiku',
+  chosenModel: (env) => loginEnv(env).ANTHROPIC_MODEL ?? userSettings(env).model,
   privatePaths: (env) => [
     userPath('~/.claude.json', env),
     ...['.claude.json', '.credentials.json', 'settings.json', 'history.jsonl', 'backups'].map((name) =>

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
+import * as z from 'zod';
 import type { Environment } from '../../domain/repository.ts';
 import { oneLine } from '../../domain/text.ts';
 import { askProgram } from '../process/program.ts';
@@ -32,6 +33,7 @@ export const codex: Provider = {
   install: 'npm install -g @openai/codex',
   models: /^(?:gpt-|codex-|o\d)/,
   smallModel: 'gpt-6-luna',
+  chosenModel: (env) => z.string().safeParse(userSettings(env).config.model).data,
   privatePaths: (env) =>
     [
       'auth.json',

@@ -20,7 +20,7 @@ async function openingPrompt(
   { run, job, lane, repository }: Workplace,
   { base, evidence }: JobCall,
 ): Promise<string> {
-  const showsDiff = job.access === 'write' && base !== lane.base;
+  const showsDiff = (job.access === 'write' || lane.ordered) && base !== lane.base;
   const [files, landed] = await Promise.all([
     listFiles(repository, base),
     showsDiff ? diff(repository, lane.base, base, '--stat=200') : undefined,

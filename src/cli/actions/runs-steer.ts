@@ -10,6 +10,7 @@ import { followRun } from '../runs/follow.ts';
 import { resumeRun } from '../runs/resume.ts';
 import { retryJob } from '../runs/retry.ts';
 import { steer } from '../runs/steer.ts';
+import { memberAssignee } from '../runs/team.ts';
 import { describeOutcome } from '../views/outcome.ts';
 
 export interface ResumeOptions extends RunOptions {
@@ -68,8 +69,12 @@ export async function stop(reference: Reference, options: JsonOption & { job?: s
 
 export async function retry(name: string, to: string | undefined, options: RetryOptions): Promise<void> {
   const job = jobIdOf(name);
-  const { client, project, run } = await selectOpenRun(options.run ?? runOfJob(job));
-  const assignee = to === undefined ? undefined : resolveAssignee(project, to);
+  const selection = await selectOpenRun(options.run ?? runOfJob(job));
+  const { client, project, run } = selection;
+  const assignee =
+    to === undefined
+      ? undefined
+      : ((await memberAssignee(selection, job, to)) ?? resolveAssignee(project, to));
   const sandbox = { ...project.settings.sandbox, ...(run.flags.sandbox === false && { enabled: false }) };
   if (assignee) await checkProvider(assignee.route, sandbox, project.env);
   const interrupt = catchInterrupt();

@@ -22,6 +22,13 @@ export interface PlanOptions extends RunOptions {
   dryRun?: boolean;
 }
 
+export interface TeamRunOptions extends RunOptions {
+  team?: string;
+  image?: string[];
+  issue?: string;
+  yes?: boolean;
+}
+
 function budgetLimit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
   const [, name, amount] = /^(jobs|rounds|calls|tokens|costUsd|minutes)=(\d+(?:\.\d+)?)$/.exec(text) ?? [];
   const value = Number(amount);

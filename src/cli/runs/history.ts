@@ -27,7 +27,7 @@ async function* pages(
   client: Client,
   execution: Execution,
   follow?: AbortSignal,
-): AsyncGenerator<HistoryEvent[]> {
+): AsyncGenerator<HistoryEvent[], undefined> {
   const { namespace } = client.options;
   let nextPageToken: Uint8Array | undefined;
   while (!follow?.aborted) {
@@ -110,4 +110,10 @@ export async function readRun(client: Client, execution: Execution): Promise<Run
   const all: RunEvent[] = [];
   await streamRun(client, execution, { onEvents: (events) => all.push(...events) });
   return all.toSorted((a, b) => a.at - b.at);
+}
+
+/** What a run was started with. */
+export async function readInput(client: Client, execution: Execution): Promise<unknown> {
+  const { value: page } = await pages(client, execution).next();
+  return decode(client, page?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads?.[0]);
 }

@@ -2,13 +2,14 @@ import { describeCost } from '../../domain/budget.ts';
 import { summarizeRun } from '../../domain/run-summary.ts';
 import { isUnfinished, type RunView } from '../../domain/run-view.ts';
 import { count, paragraphs } from '../../domain/text.ts';
+import { describeApproval, resultSteps } from './team.ts';
 
 function nextSteps({ id, kind, status, jobs }: RunView): string {
   const stuck = jobs.find(isUnfinished);
   const resume = kind === 'issues' || kind === 'sprint' ? 'locus run --resume' : `locus runs resume ${id}`;
   const steps = [
     stuck && `  See why:  locus logs ${/^\d+$/.test(stuck.id) ? stuck.id : id}`,
-    status !== 'approval' && `  Go on:    ${resume}${stuck ? ' [--note "…"]' : ''}`,
+    `  Go on:    ${resume}${stuck ? ' [--note "…"]' : ''}`,
     `  Give up:  locus runs stop ${id}`,
   ];
   return steps.filter(Boolean).join('\n');
@@ -22,7 +23,9 @@ export function describeOutcome(view: RunView): string {
     return paragraphs(
       answer,
       `Run ${id} ${status === 'done' ? 'is done' : `has ended (${status})`}: ${cost}.`,
+      resultSteps(view),
     );
+  if (status === 'approval') return describeApproval(view);
   const state = status === 'paused' ? `is paused (${cost}). ${reason}` : `waits for you (${cost}).`;
   return paragraphs(summarizeRun(view), `Run ${id} ${state}\n${nextSteps(view)}`);
 }

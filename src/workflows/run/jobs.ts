@@ -1,5 +1,6 @@
 import { startChild, workflowInfo } from '@temporalio/workflow';
 import { budgetReached, noSpend, sumSpend } from '../../domain/budget.ts';
+import { withDependents } from '../../domain/graph.ts';
 import { type JobInput, type JobOutcome, jobOutcomeSchema } from '../../domain/job.ts';
 import { jobName, jobWorkflowId } from '../../domain/run-plan.ts';
 import { jobsToStart } from '../../domain/scheduler.ts';
@@ -47,6 +48,14 @@ function evidenceFor(run: Run, { spec }: JobRecord): string {
   return paragraphs(...reports);
 }
 
+/** In an ordered lane, a job sees the work that it depends on and none that just happened to land first. */
+function startOf(run: Run, job: JobRecord): string {
+  const { spec, queue, landed } = laneOf(run, job);
+  if (!spec.ordered || job.attempts > 1) return queue.head;
+  const specs = jobsOf(run).map((other) => other.spec);
+  return landed.findLast((other) => withDependents(specs, [other.job]).has(job.spec.id))?.commit ?? spec.head;
+}
+
 function inputFor(run: Run, job: JobRecord, slot: number): JobInput {
   const { context } = run.start;
   const lane = laneOf(run, job);
@@ -62,7 +71,7 @@ function inputFor(run: Run, job: JobRecord, slot: number): JobInput {
     },
     runWorkflowId: workflowInfo().workflowId,
     attempt: job.attempts,
-    head: lane.queue.head,
+    head: startOf(run, job),
     evidence: evidenceFor(run, job),
     guidance: job.guidance,
     kept: job.outcome?.progress,

@@ -1,0 +1,90 @@
+import type { Client } from '@temporalio/client';
+import type { Project } from '../../adapters/project/project.ts';
+import { renewEnvironment } from '../../adapters/run-folder.ts';
+import { LocusError } from '../../domain/errors.ts';
+import { foldEvents, type RunView } from '../../domain/run-view.ts';
+import { dispatchSchema } from '../../domain/team/dispatch.ts';
+import { decide, editProposal } from '../approval.ts';
+import type { TeamRunOptions } from '../commands/run-options.ts';
+import { type JsonOption, show } from '../output.ts';
+import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
+import { followRun } from '../runs/follow.ts';
+import { readRun } from '../runs/history.ts';
+import type { OpenRun } from '../runs/start.ts';
+import { steer } from '../runs/steer.ts';
+import { selectTeamRun } from '../runs/team.ts';
+import { describeOutcome } from '../views/outcome.ts';
+import { renderProposal } from '../views/team.ts';
+
+interface Attended {
+  client: Client;
+  project: Project;
+  run: OpenRun;
+}
+
+async function viewOf({ client, run }: Attended): Promise<RunView> {
+  return foldEvents(await readRun(client, run.execution));
+}
+
+async function editPlan(attended: Attended): Promise<RunView> {
+  const { client, project, run } = attended;
+  const { phase, proposal: value, endedAt } = await viewOf(attended);
+  if (phase !== 'Approval' || endedAt) throw new LocusError(`Run ${run.id} is not waiting for approval.`);
+  await editProposal(project.root, { id: run.id, schema: dispatchSchema, value }, (proposal) =>
+    steer(client, run, { action: 'edit', proposal }),
+  );
+  return viewOf(attended);
+}
+
+async function approvePlan({ client, run }: Attended): Promise<void> {
+  renewEnvironment(run.id, process.env);
+  await steer(client, run, { action: 'approve' });
+}
+
+async function stop({ client, run }: Attended): Promise<RunView> {
+  await steer(client, run, { action: 'stop' });
+  return followRun(client, run.execution, { event() {} });
+}
+
+/** Shows a team run, and asks about its plan where there is a terminal to ask in. */
+export async function attendTeam(
+  attended: Attended,
+  options: TeamRunOptions,
+  interrupt: AbortSignal,
+): Promise<void> {
+  const { client, run } = attended;
+  if (options.detach) return attendAll(client, [run], options, interrupt);
+  let view = await attend(client, run, interrupt);
+  if (view.status !== 'approval') return report([view], options, interrupt);
+
+  const answer = options.yes
+    ? 'approve'
+    : await decide({
+        describe: () => renderProposal(view),
+        edit: async () => void (view = await editPlan(attended)),
+      });
+  if (!answer) return report([view], options, interrupt);
+  if (answer === 'cancel') return report([await stop(attended)], options, interrupt);
+  await approvePlan(attended);
+  return attendAll(client, [run], options, interrupt);
+}
+
+export async function approve(reference: string, options: TeamRunOptions): Promise<void> {
+  const selection = await selectTeamRun(reference);
+  const { client, run } = selection;
+  if (!run.open) throw new LocusError(`Run ${run.id} has ended.`);
+  const interrupt = catchInterrupt();
+  await approvePlan(selection);
+  await attendAll(client, [run], options, interrupt);
+}
+
+export async function edit(reference: string, options: JsonOption): Promise<void> {
+  const view = await editPlan(await selectTeamRun(reference));
+  show(options, { runs: [view] }, () => describeOutcome(view));
+}
+
+export async function cancel(reference: string, options: JsonOption): Promise<void> {
+  const selection = await selectTeamRun(reference);
+  const view = await (selection.run.open ? stop(selection) : viewOf(selection));
+  show(options, { runs: [view] }, () => describeOutcome(view));
+}
