@@ -56,7 +56,7 @@ export function openInput({ history, words, onInterrupt }: InputOptions): Input 
     prompt();
   });
   editor.on('close', () => {
-    stderr.write(bracketedPaste.off);
+    stderr.write(`${bracketedPaste.off}\n`);
     messages.end();
   });
   stderr.write(bracketedPaste.on);
