@@ -14,7 +14,7 @@ export async function uncommittedEntries(root: string, env: Environment): Promis
       const text = await readGit(root, env, 'cat-file', 'blob', `HEAD:${memoryFolder}/${category}.md`).catch(
         () => '',
       );
-      return parseEntries(category, text);
+      return parseEntries(category, text.replace(/^\uFEFF/, ''));
     }),
   );
   return withoutCopies(entries, committed.flat());

@@ -86,7 +86,10 @@ test('any text added to any file reads back, and the file is kept', () => {
   fc.assert(
     fc.property(markdown, markdown, (file, text) => {
       const added = tidy(entry(text));
-      fc.pre(added.text !== '' && !(file.includes('<!--') && text.includes('-->')));
+      // The next test has the text that could close what the file left open.
+      const couldClose =
+        (file.includes('<!--') && text.includes('-->')) || [file, text].every((part) => /```|~~~/.test(part));
+      fc.pre(added.text !== '' && !couldClose);
       const result = append(file, renderEntry(added));
       expect(result.startsWith(file)).toBe(true);
       expect(texts(result)).toEqual([...texts(file), added.text]);
@@ -95,8 +98,9 @@ test('any text added to any file reads back, and the file is kept', () => {
   );
 });
 
-test('an entry that would close a comment left open is refused, not hidden', () => {
+test('an entry that would close a comment or code block left open is refused, not hidden', () => {
   expect(() => append('<!--\n- one\n', '- a --> b')).toThrow('never closes it');
+  expect(() => append('  ~~~\n', '- a\n  ~~~')).toThrow('never closes it');
 });
 
 test('no word of any LEARNINGS.md is left out of what is migrated', () => {
