@@ -35,5 +35,6 @@ module.exports = {
       to: { dependencyTypes: ['core'] },
     },
   ],
-  options: { parser: 'swc', doNotFollow: { path: 'node_modules' } },
+  // Its swc parser cannot read JSX. Only the top layer has any.
+  options: { parser: 'swc', doNotFollow: { path: 'node_modules|^src/cli/.*\\.tsx$' } },
 };

@@ -35,11 +35,20 @@ const bundlePrograms = () =>
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    // CommonJS libraries expect these.
-    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+    // CommonJS libraries expect the first two. React's development build is slow, and leaks.
+    define: {
+      __filename: 'import.meta.filename',
+      __dirname: 'import.meta.dirname',
+      'process.env.NODE_ENV': '"production"',
+    },
     minifyWhitespace: true,
     minifySyntax: true,
-    external: ['@temporalio/worker', '@temporalio/activity', '@anthropic-ai/sandbox-runtime', 'ink', 'react'],
+    external: [
+      '@temporalio/worker',
+      '@temporalio/activity',
+      '@anthropic-ai/sandbox-runtime',
+      'react-devtools-core',
+    ],
     // Its default entry requires files in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {

@@ -36,16 +36,15 @@ export async function listRuns(
   return runs.toSorted((a, b) => b.startedAt - a.startedAt);
 }
 
-/** The list lags a few milliseconds behind, so a run that has only just ended is asked directly. */
+/** A run as it is now. The list lags a few milliseconds behind. */
+export async function readRow(client: Client, execution: Execution): Promise<ListedRun> {
+  const { status, memo } = await client.workflow.getHandle(execution.workflowId, execution.runId).describe();
+  return { ...runRowSchema.parse(memo?.row), execution, open: status.name === 'RUNNING' };
+}
+
+/** A run that has only just ended is left out. */
 export async function listOpenRuns(client: Client, project: string): Promise<ListedRun[]> {
   const listed = await listRuns(client, project, { filter: "ExecutionStatus = 'Running'" });
-  const current = await Promise.all(
-    listed.map(async (run) => {
-      const { status, memo } = await client.workflow
-        .getHandle(run.execution.workflowId, run.execution.runId)
-        .describe();
-      return status.name === 'RUNNING' ? [{ ...run, ...runRowSchema.parse(memo?.row) }] : [];
-    }),
-  );
-  return current.flat();
+  const current = await Promise.all(listed.map(({ execution }) => readRow(client, execution)));
+  return current.filter(({ open }) => open);
 }

@@ -13,7 +13,8 @@ export function print(text: string): void {
 
 /** Progress or advice, for stderr. */
 export function tell(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+  // The live board watches the console, and keeps these lines above itself.
+  console.error(inert(text));
 }
 
 /** Prints data as JSON when that was asked for, and as text otherwise. */
@@ -24,4 +25,10 @@ export function show<T>(options: JsonOption, data: T, render: (data: T) => strin
 
 export function interactive(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+/** Whether a screen can be redrawn. Ink refuses to in CI. */
+export function canDraw(): boolean {
+  const { TERM, CI, CONTINUOUS_INTEGRATION } = process.env;
+  return interactive() && TERM !== 'dumb' && !CI && !CONTINUOUS_INTEGRATION;
 }

@@ -29,7 +29,9 @@ const eventBodySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('planned'),
     jobs: z.array(plannedJobSchema),
-    lanes: z.array(z.object({ id: z.string(), base: commitSchema, branch: z.string().optional() })),
+    lanes: z.array(
+      z.object({ id: z.string(), base: commitSchema, start: commitSchema, branch: z.string().optional() }),
+    ),
   }),
   z.object({ type: z.literal('budget'), budget: budgetSchema }),
   z.object({ type: z.literal('proposal'), proposal: z.unknown() }),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { noSpend, type Spend, spendSchema } from './budget.ts';
 import { runStatusSchema } from './events.ts';
 import { type Graph, runFlagsSchema, type RunStart, sourceSchema } from './run-plan.ts';
-import { emptyView, type RunView } from './run-view.ts';
+import { emptyView, hasSucceeded, type RunView } from './run-view.ts';
 
 /** A run's line in a list. It is kept in the workflow's memo, so listing needs neither history nor worker. */
 export const runRowSchema = z.object({
@@ -29,7 +29,7 @@ type Start = Omit<RunStart, 'workflowId'>;
 export function toRow({ context, flags, source }: Start, view: RunView, spend: Spend): RunRow {
   const { id, kind, title, status, reason, startedAt, endedAt } = view;
   const jobs = view.jobs.filter((job) => job.status !== 'skipped');
-  const finished = jobs.filter((job) => job.status === 'landed' || job.status === 'answered');
+  const finished = jobs.filter(hasSucceeded);
   return {
     id,
     kind,

@@ -15,7 +15,8 @@ export interface JobView extends PlannedJob {
   startedAt?: number;
   endedAt?: number;
   step?: EventOf<'step'>;
-  checkpoint?: EventOf<'checkpoint'>;
+  /** Its latest commit. */
+  checkpoint?: EventOf<'checkpoint'> & { landed?: boolean };
   check?: Check;
   summary?: string;
   reason?: string;
@@ -25,6 +26,8 @@ export interface JobView extends PlannedJob {
 export interface LaneView {
   id: string;
   base: string;
+  /** Its head when the run began. */
+  start: string;
   branch?: string;
   head?: string;
   pushed?: string;
@@ -130,6 +133,8 @@ export function reduce(view: RunView, event: RunEvent): RunView {
       const { status, summary, reason, path, at } = event;
       return changeJob(view, event.job, (job) => ({
         status,
+        checkpoint:
+          job.checkpoint && status === 'landed' ? { ...job.checkpoint, landed: true } : job.checkpoint,
         spans: job.spans.map((span) => ({ to: at, ...span })),
         summary,
         reason,
@@ -146,7 +151,8 @@ export function reduce(view: RunView, event: RunEvent): RunView {
         model: undefined,
       }));
     case 'step':
-      return changeJob(view, event.job, () => ({ step: event }));
+      // The run and the job both tell of steps, and their histories are not read in step.
+      return changeJob(view, event.job, ({ step }) => ({ step: step && step.at > event.at ? step : event }));
     case 'call':
       return changeJob({ ...view, spend: sumSpend([view.spend, event.spend]) }, event.job, (job) => ({
         calls: [...job.calls, event],
@@ -165,6 +171,10 @@ export function reduce(view: RunView, event: RunEvent): RunView {
 
 export function foldEvents(events: RunEvent[]): RunView {
   return events.reduce(reduce, emptyView);
+}
+
+export function hasSucceeded({ status }: { status: JobStatus }): boolean {
+  return status === 'landed' || status === 'answered';
 }
 
 /** Whether a job ended in a way that a person has to look at. */

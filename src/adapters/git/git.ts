@@ -15,6 +15,8 @@ export interface Checkout {
 
 interface Options {
   input?: string;
+  /** Takes the output, byte for byte. */
+  file?: string;
   timeoutMs?: number;
   /** Reads the hook settings as the user has them. Only for commands that run no hook. */
   seeHooks?: boolean;
@@ -56,6 +58,7 @@ export async function tryGit(
     env: { ...env, ...located, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
     extendEnv: false,
     input: options.input ?? '',
+    ...(options.file === undefined ? {} : { stdout: { file: options.file } }),
     detached: options.timeoutMs !== undefined,
     maxBuffer: 500_000_000,
     reject: false,

@@ -5,6 +5,10 @@ export function logFolder(root: string, runId = ''): string {
   return join(root, '.locus', 'logs', runId);
 }
 
+export function jobLog(root: string, runId: string, jobId: string): string {
+  return join(logFolder(root, runId), `${jobId}.jsonl`);
+}
+
 /** The logs of a run's jobs, by job. */
 export function jobLogs(root: string, runId: string): Map<string, string> {
   const folder = logFolder(root, runId);

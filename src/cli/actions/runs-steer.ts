@@ -37,7 +37,7 @@ async function reportAtRest({ client, run }: Selection, options: JsonOption): Pr
 
 export async function attach(reference: Reference, options: JsonOption): Promise<void> {
   const { client, run } = await selectRun(reference);
-  await attendAll(client, [run], options, catchInterrupt());
+  await attendAll(client, [run], { ...options, stay: true }, catchInterrupt());
 }
 
 export async function pause(reference: Reference, options: JsonOption): Promise<void> {

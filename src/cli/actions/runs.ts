@@ -1,12 +1,14 @@
-import { listRuns } from '../../activities/run-list.ts';
+import { type ListedRun, listRuns } from '../../activities/run-list.ts';
 import { openProject } from '../../adapters/project/project.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
 import { noRuns } from '../../domain/run-reference.ts';
 import { foldEvents } from '../../domain/run-view.ts';
 import { timelineOf } from '../../domain/timeline.ts';
-import { type JsonOption, show } from '../output.ts';
+import { canDraw, type JsonOption, show } from '../output.ts';
+import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { connectIfUsed, selectRun } from '../runs/find.ts';
 import { readRun } from '../runs/history.ts';
+import { activityOf, describeActivity, describeRawEvent, searchActivity } from '../views/activity.ts';
 import { describeRun } from '../views/overview.ts';
 import { listRunRows } from '../views/run-list.ts';
 
@@ -15,17 +17,42 @@ export interface ListOptions extends JsonOption {
   limit?: number;
 }
 
-export async function list(options: ListOptions): Promise<void> {
+export interface ActivityOptions extends JsonOption {
+  search?: string;
+}
+
+export async function list(options: ListOptions, browse = false): Promise<void> {
   const project = await openProject(process.cwd(), process.env);
   const client = await connectIfUsed();
-  const all = client ? await listRuns(client, projectKey(project)) : [];
-  const runs = all.filter(({ open }) => open || !options.open).slice(0, options.limit);
-  const none = all.length > 0 ? 'No run is open.' : noRuns;
-  show(options, { runs }, () => (runs.length > 0 ? listRunRows(runs) : none));
+  const reload = async (): Promise<ListedRun[]> => {
+    const all = client ? await listRuns(client, projectKey(project)) : [];
+    return all.filter(({ open }) => open || !options.open).slice(0, options.limit);
+  };
+  const runs = await reload();
+  if (runs.length === 0 || !client)
+    return show(options, { runs }, () => (options.open ? 'No run is open.' : noRuns));
+  if (!browse || options.json || !canDraw() || !process.stdout.isTTY)
+    return show(options, { runs }, () => listRunRows(runs));
+
+  const { browseRuns } = await import('../screens/browser/browser.tsx');
+  const chosen = await browseRuns({ client, project, runs, reload });
+  if (chosen) await attendAll(client, [chosen], { stay: true }, catchInterrupt());
 }
 
 export async function showRun(reference: string | undefined, options: JsonOption): Promise<void> {
   const { client, run } = await selectRun(reference);
   const view = foldEvents(await readRun(client, run.execution));
   show(options, { ...view, timeline: timelineOf(view, Date.now()) }, describeRun);
+}
+
+export async function activity(reference: string | undefined, options: ActivityOptions): Promise<void> {
+  const { client, run } = await selectRun(reference);
+  const found = searchActivity(activityOf(await readRun(client, run.execution)), options.search);
+  show(options, { activity: found }, () => found.map(describeActivity).join('\n') || 'No activity matches.');
+}
+
+export async function log(reference: string | undefined, options: JsonOption): Promise<void> {
+  const { client, run } = await selectRun(reference);
+  const events = await readRun(client, run.execution);
+  show(options, { events }, () => events.map(describeRawEvent).join('\n'));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type * as Reading from '../actions/runs.ts';
+import type { OutputsOptions } from '../actions/runs-outputs.ts';
 import type * as Steering from '../actions/runs-steer.ts';
 import { define, positiveInteger } from '../define.ts';
 import type { JsonOption } from '../output.ts';
@@ -22,6 +23,23 @@ function addReading(runs: Command): void {
   withJson(runs, 'show [run]', 'Show what happened and what it cost, with a timeline', [
     'locus runs show 42',
   ]).action(async (run: Reference, options: JsonOption) => (await reading()).showRun(run, options));
+  withJson(runs, 'activity [run]', 'List what the run and its agents did', [
+    'locus runs activity --search fallback',
+  ])
+    .option('--search <words>', 'only what has these words: a model, a member, an event, any text')
+    .action(async (run: Reference, options: Reading.ActivityOptions) =>
+      (await reading()).activity(run, options),
+    );
+  withJson(runs, 'outputs [run]', 'List the files that the run made, changed or deleted', [
+    'locus runs outputs 42 --open docs/guide.md',
+  ])
+    .option('--open [file]', "open one in the system's app for it")
+    .action(async (run: Reference, options: OutputsOptions) =>
+      (await import('../actions/runs-outputs.ts')).outputs(run, options),
+    );
+  withJson(runs, 'log [run]', 'Print the technical log: the raw events', [
+    'locus runs log last --json',
+  ]).action(async (run: Reference, options: JsonOption) => (await reading()).log(run, options));
 }
 
 function withRetryOptions(command: Command): Command {
@@ -82,7 +100,7 @@ export function addRuns(program: Command): void {
     .description('Browse the runs in a terminal, and list them elsewhere (the default)')
     .option('--open', 'only those that have not ended')
     .option('--json', 'print JSON')
-    .action(async (options: Reading.ListOptions) => (await reading()).list(options));
+    .action(async (options: Reading.ListOptions) => (await reading()).list(options, true));
   addReading(runs);
   addSteering(runs);
 }

@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import { messageOf } from '../../domain/errors.ts';
 import type { RunView } from '../../domain/run-view.ts';
-import { exitCodes, type JsonOption, show, tell } from '../output.ts';
-import { describeOutcome } from '../views/outcome.ts';
+import { canDraw, exitCodes, type JsonOption, show, tell } from '../output.ts';
+import { describeDetached, describeOutcome } from '../views/outcome.ts';
 import { plainDisplay } from '../views/progress.ts';
 import { followRun } from './follow.ts';
 import type { OpenRun } from './start.ts';
@@ -19,8 +19,16 @@ export function catchInterrupt(): AbortSignal {
   return interrupt.signal;
 }
 
-/** Shows a run until it ends or needs a person. */
-export async function attend(client: Client, run: OpenRun, interrupt: AbortSignal): Promise<RunView> {
+/** Shows a run until it ends or needs a person. With `stay`, the board waits for that person's keys. */
+export async function attend(
+  client: Client,
+  run: OpenRun,
+  interrupt: AbortSignal,
+  stay = false,
+): Promise<RunView> {
+  const display = canDraw()
+    ? (await import('../screens/board/display.ts')).boardDisplay(client, run, interrupt, stay)
+    : plainDisplay();
   const pause = (): void =>
     void steer(client, run, { action: 'pause' }).catch((error: unknown) => {
       if (!(error instanceof RunEndedError)) tell(messageOf(error));
@@ -28,8 +36,9 @@ export async function attend(client: Client, run: OpenRun, interrupt: AbortSigna
   if (interrupt.aborted) pause();
   interrupt.addEventListener('abort', pause);
   try {
-    return await followRun(client, run.execution, plainDisplay());
+    return await followRun(client, run.execution, display);
   } finally {
+    display.close?.();
     interrupt.removeEventListener('abort', pause);
   }
 }
@@ -51,14 +60,16 @@ export function report(views: RunView[], options: JsonOption, interrupt: AbortSi
 export async function attendAll(
   client: Client,
   runs: OpenRun[],
-  options: JsonOption & { detach?: boolean },
+  options: JsonOption & { detach?: boolean; stay?: boolean },
   interrupt: AbortSignal,
 ): Promise<void> {
   if (!options.detach)
-    return report(await Promise.all(runs.map((run) => attend(client, run, interrupt))), options, interrupt);
+    return report(
+      await Promise.all(runs.map((run) => attend(client, run, interrupt, options.stay))),
+      options,
+      interrupt,
+    );
   show(options, { runs: runs.map(({ id }) => ({ id })) }, (data) =>
-    data.runs
-      .map(({ id }) => `Run ${id} goes on in the background. Follow it with \`locus runs attach ${id}\`.`)
-      .join('\n'),
+    data.runs.map(describeDetached).join('\n'),
   );
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
 import { type ListedRun, listOpenRuns, listRuns } from '../../activities/run-list.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
@@ -51,4 +52,9 @@ export async function selectOpenRun(reference?: string): Promise<Selection> {
   if (!current)
     throw new RunEndedError(`Run ${run.id} has ended. See it with \`locus runs show ${run.id}\`.`);
   return { client, project, run: current };
+}
+
+/** The clone that has a run's commits. Clones of one repository share their list of runs. */
+export async function checkoutOf({ project, run }: Selection): Promise<Project> {
+  return run.root !== project.root && existsSync(run.root) ? openProject(run.root, project.env) : project;
 }

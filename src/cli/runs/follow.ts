@@ -1,44 +1,33 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { Execution } from '../../activities/run-list.ts';
+import { jobLog } from '../../adapters/project/logs.ts';
 import type { RunEvent } from '../../domain/events.ts';
+import { runRowSchema } from '../../domain/run-row.ts';
 import { emptyView, foldEvents, reduce, type RunView } from '../../domain/run-view.ts';
 import { readRun, streamRun } from './history.ts';
-import { type Live, readLive } from './live.ts';
+import { type Live, watchLive } from './live.ts';
 
 /** Shows a run as it goes. */
 export interface Display {
   event: (event: RunEvent, view: RunView) => void;
   live?: (live: Live[]) => void;
-}
-
-const liveEveryMs = 500;
-
-async function pollLive(
-  client: Client,
-  open: Map<string, Execution>,
-  display: Display,
-  signal: AbortSignal,
-): Promise<void> {
-  for (;;) {
-    await sleep(liveEveryMs, undefined, { signal });
-    // While the server restarts there is no detail to show, and the history's reader reports a lasting fault.
-    const read = await Promise.allSettled(
-      [...open.values()].map((execution) =>
-        client.withAbortSignal(signal, () => readLive(client, execution)),
-      ),
-    );
-    if (!signal.aborted)
-      display.live?.(read.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])));
-  }
+  /** Whether to go on following a run that waits for a person. */
+  stays?: () => boolean;
+  /** Aborted when the person has looked enough. */
+  left?: AbortSignal;
+  close?: () => void;
 }
 
 /** Follows a run until it ends or waits for a person, and returns it as it then stands. */
 export async function followRun(client: Client, execution: Execution, display: Display): Promise<RunView> {
-  const { historyLength } = await client.workflow.getHandle(execution.workflowId, execution.runId).describe();
+  const handle = client.workflow.getHandle(execution.workflowId, execution.runId);
+  const { historyLength, memo } = await handle.describe();
+  const { id, root } = runRowSchema.parse(memo?.row);
   const done = new AbortController();
-  setMaxListeners(0, done.signal);
+  const { signal } = done;
+  setMaxListeners(0, signal);
+  display.left?.addEventListener('abort', () => done.abort());
   const open = new Map<string, Execution>();
   let view = emptyView;
   const onEvents = (events: RunEvent[], position: number): void => {
@@ -46,12 +35,14 @@ export async function followRun(client: Client, execution: Execution, display: D
       view = reduce(view, event);
       display.event(event, view);
     }
+    const goesOn = view.status === 'running' || (view.endedAt === undefined && display.stays?.());
     // A pause that is already over does not count, so the past must have been read first.
-    if (position >= historyLength && view.status !== 'running') done.abort();
+    if (position >= historyLength && !goesOn) done.abort();
   };
-  pollLive(client, open, display, done.signal).catch(() => {});
+  if (display.live)
+    void watchLive(client, { open, signal, onLive: display.live, logOf: (job) => jobLog(root, id, job) });
   try {
-    await streamRun(client, execution, { onEvents, open, follow: done.signal });
+    await streamRun(client, execution, { onEvents, open, follow: signal });
   } finally {
     done.abort();
   }

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import * as z from 'zod';
 import type { Execution } from '../../activities/run-list.ts';
@@ -12,15 +14,61 @@ export interface Live {
   retrying?: string;
 }
 
-export async function readLive(client: Client, { workflowId, runId }: Execution): Promise<Live> {
-  const { raw, memo } = await client.workflow.getHandle(workflowId, runId).describe();
-  const pending = raw.pendingActivities ?? [];
+interface Watch {
+  /** The run and those of its jobs that are open. */
+  open: Map<string, Execution>;
+  logOf: (job: string) => string;
+  onLive: (live: Live[]) => void;
+  signal: AbortSignal;
+}
+
+interface Reading {
+  live: Live;
+  at: number;
+}
+
+const failureSchema = z.object({ message: z.string() });
+const tickMs = 200;
+/** How long a heartbeat may take to follow a line in the log. */
+const heartbeatLagMs = 2000;
+
+async function readLive(client: Client, execution: Execution): Promise<Live> {
+  const { namespace } = client.options;
+  const { pendingActivities: pending, workflowExecutionInfo: info } =
+    await client.workflowService.describeWorkflowExecution({ namespace, execution });
   const heartbeat = pending.find((activity) => activity.heartbeatDetails)?.heartbeatDetails?.payloads;
   const failure = pending.find((activity) => activity.lastFailure?.applicationFailureInfo)?.lastFailure;
+  const job = await decode(client, info?.memo?.fields?.job);
   return {
-    job: z.string().safeParse(memo?.job).data,
-    detail: liveDetailSchema.safeParse(await decode(client, heartbeat?.[0])).data,
-    retrying: z.object({ message: z.string() }).safeParse(await decode(client, failure?.encodedAttributes))
-      .data?.message,
+    job: typeof job === 'string' ? job : undefined,
+    detail: heartbeat ? liveDetailSchema.safeParse(await decode(client, heartbeat[0])).data : undefined,
+    retrying: failure
+      ? failureSchema.safeParse(await decode(client, failure.encodedAttributes)).data?.message
+      : undefined,
   };
+}
+
+/** Heartbeats can only be polled. A job's log on this machine tells, far more cheaply, when that is worth it. */
+function isDue({ live, at }: Reading, logOf: Watch['logOf']): boolean {
+  const log = live.job === undefined ? undefined : statSync(logOf(live.job), { throwIfNoEntry: false });
+  if (!log) return Date.now() - at >= 2 * tickMs;
+  return log.mtimeMs > at - heartbeatLagMs || Date.now() - at >= 5000;
+}
+
+/** Reports what the run and its jobs are doing, until the signal is aborted. */
+export async function watchLive(client: Client, { open, logOf, onLive, signal }: Watch): Promise<void> {
+  const readings = new WeakMap<Execution, Reading>();
+  const refresh = async (execution: Execution): Promise<void> => {
+    const last = readings.get(execution);
+    if (last && !isDue(last, logOf)) return;
+    const live = await client.withAbortSignal(signal, () => readLive(client, execution));
+    readings.set(execution, { live, at: Date.now() });
+  };
+  for (await sleep(tickMs, undefined, { ref: false }); !signal.aborted;) {
+    // While the server restarts there is no detail to show, and the history's reader reports a lasting fault.
+    await Promise.allSettled([...open.values()].map(refresh));
+    if (!signal.aborted)
+      onLive([...open.values()].flatMap((execution) => readings.get(execution)?.live ?? []));
+    await sleep(tickMs, undefined, { ref: false });
+  }
 }

@@ -3,6 +3,11 @@ import type { LogEntry } from '../../domain/log.ts';
 import { jobName } from '../../domain/run-plan.ts';
 import { clockTime, describeTokens } from './figures.ts';
 
+/** Agents name files in full, and the worktree's part would fill the line. */
+export function withShortPaths(text: string): string {
+  return text.replaceAll(/(?<!\S)\/\S*\/worktrees\/r[0-9a-f]{7}-\d+\//g, '');
+}
+
 export function describeAgentEvent(event: AgentEvent): string {
   switch (event.type) {
     case 'session':
@@ -12,7 +17,7 @@ export function describeAgentEvent(event: AgentEvent): string {
     case 'reasoning':
       return `Thinking: ${event.text}`;
     case 'tool':
-      return `${event.name} ${event.detail}`;
+      return `${event.name} ${withShortPaths(event.detail)}`;
     case 'tool-result':
       return `${event.ok ? '→' : '→ failed:'} ${event.output || '(no output)'}`;
     case 'subagent':

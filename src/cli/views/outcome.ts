@@ -15,6 +15,10 @@ function nextSteps({ id, kind, status, jobs }: RunView): string {
   return steps.filter(Boolean).join('\n');
 }
 
+export function describeDetached({ id }: { id: string }): string {
+  return `Run ${id} goes on in the background. Follow it with \`locus runs attach ${id}\`.`;
+}
+
 /** What a run has come to: its results, its cost, and what to do next if it waits. */
 export function describeOutcome(view: RunView): string {
   const { id, status, reason, spend, answer, endedAt } = view;
@@ -26,6 +30,7 @@ export function describeOutcome(view: RunView): string {
       resultSteps(view),
     );
   if (status === 'approval') return describeApproval(view);
+  if (status === 'running') return describeDetached(view);
   const state = status === 'paused' ? `is paused (${cost}). ${reason}` : `waits for you (${cost}).`;
   return paragraphs(summarizeRun(view), `Run ${id} ${state}\n${nextSteps(view)}`);
 }

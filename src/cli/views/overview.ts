@@ -1,20 +1,14 @@
-import { describeRoute } from '../../domain/agent.ts';
 import { describeCost } from '../../domain/budget.ts';
 import { jobName } from '../../domain/run-plan.ts';
-import type { JobView, RunView } from '../../domain/run-view.ts';
+import type { RunView } from '../../domain/run-view.ts';
 import { describeDuration, oneLine, paragraphs } from '../../domain/text.ts';
 import { timelineOf, type TimelineRow } from '../../domain/timeline.ts';
 import { describeSpend, describeTokens } from './figures.ts';
+import { describeWorker } from './job.ts';
 import { describeOutcome } from './outcome.ts';
 import { table } from './table.ts';
 
 const barWidth = 40;
-
-/** Who works on a job: its member, and the model that last answered. */
-export function describeWorker({ member, route, model }: JobView, liveModel?: string): string {
-  const who = describeRoute({ ...route, model: liveModel ?? model ?? route.model });
-  return member ? `${member} (${who})` : who;
-}
 
 function jobTable({ jobs }: RunView): string {
   return table([
@@ -49,6 +43,10 @@ function timeline(view: RunView, now: number): string {
   return `Timeline (* is the critical path)\n${table(rows)}`;
 }
 
+export function describeRequest(request: string): string {
+  return `Request: ${request.trim().replaceAll('\n', '\n  ')}`;
+}
+
 /** A run at a glance: what was asked, what each job did and when, and where it stands. */
 export function describeRun(view: RunView, now = Date.now()): string {
   const { id, title, kind, status, phase, startedAt, endedAt, spend, budget, request, jobs } = view;
@@ -64,9 +62,9 @@ export function describeRun(view: RunView, now = Date.now()): string {
       `${facts.filter(Boolean).join(' · ')} · started ${new Date(startedAt).toLocaleString()}`,
       describeSpend(spend, budget),
     ].join('\n'),
-    request && `Request\n${request.replaceAll(/^/gm, '  ')}`,
+    request && describeRequest(request),
     jobs.length > 0 && jobTable(view),
     jobs.length > 0 && timeline(view, now),
-    status === 'running' ? `Follow it with \`locus runs attach ${id}\`.` : describeOutcome(view),
+    describeOutcome(view),
   );
 }

@@ -51,6 +51,12 @@ export function describeEvent(event: RunEvent): string | undefined {
       return describeCheck(event.check);
     case 'note':
       return event.text;
+    case 'budget':
+      return Object.keys(event.budget).length > 0
+        ? `Budget: ${Object.entries(event.budget)
+            .map((limit) => limit.join('='))
+            .join(', ')}`
+        : undefined;
     case 'job-reset':
       return `Starting again (${event.why})`;
     case 'job-ended':

@@ -14,7 +14,7 @@ export function announce(run: Run, specs: JobSpec[], lanes: Lane[] = []): void {
         return { id, title, lane, dependsOn, access, member, phase, route };
       },
     ),
-    lanes: lanes.map(({ id, base, delivery }) => ({ id, base, branch: delivery?.branch })),
+    lanes: lanes.map(({ id, base, head, delivery }) => ({ id, base, start: head, branch: delivery?.branch })),
   });
 }
 
