@@ -3,6 +3,7 @@ import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
 import type { Effort } from '../adapters/job/workplace.ts';
 import { messageOf, TransientError } from '../domain/errors.ts';
 import type { LiveDetail } from '../domain/events.ts';
+import { parseActivityId } from '../domain/orders.ts';
 
 interface Flight {
   controller: AbortController;
@@ -63,10 +64,10 @@ export function activity<Args extends unknown[], Result>(
 ): (...args: Args) => Promise<Result> {
   return (...args) => {
     const context = Context.current();
-    const { workflowExecution, activityId, attempt } = context.info;
-    const key = `${workflowExecution?.runId}/${activityId}`;
-    const flight = flights.get(key) ?? launch((effort) => work(effort, ...args), attempt > 1);
-    flights.set(key, flight);
-    return attend(key, flight, context) as Promise<Result>;
+    const { task, repeats } = parseActivityId(context.info.activityId);
+    const retried = context.info.attempt > 1 || repeats > 0;
+    const flight = flights.get(task) ?? launch((effort) => work(effort, ...args), retried);
+    flights.set(task, flight);
+    return attend(task, flight, context) as Promise<Result>;
   };
 }

@@ -1,13 +1,32 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { Client, Connection } from '@temporalio/client';
+import { Client, Connection, type WorkflowClientInterceptor } from '@temporalio/client';
 import { defaultPayloadConverter } from '@temporalio/common';
-import { createCodec } from './codec.ts';
+import { createCodec, disarm } from './codec.ts';
 import { engineFile, namespace, readKey } from './engine-files.ts';
 import { ensureEngine } from './engine.ts';
 import { failureConverter } from './failure-converter.ts';
 import { eventually, loopback } from './port.ts';
 
 const centuryInSeconds = 100 * 365 * 86_400;
+
+/** Gives every workflow's input the nonce that tells its start from a copy of it. */
+const markStart: WorkflowClientInterceptor = {
+  startWithDetails(input, next) {
+    const args = [{ ...(input.options.args[0] as object), nonce: randomUUID() }];
+    return next({ ...input, options: { ...input.options, args } });
+  },
+};
+
+/** Anyone's memo comes back in these two answers, and must not keep the rest from being read. */
+function tolerateForeignMemos(connection: Connection): Connection {
+  const service = connection.workflowService;
+  for (const method of ['listWorkflowExecutions', 'describeWorkflowExecution'] as const) {
+    const call = service[method].bind(service) as (request: object) => Promise<never>;
+    service[method] = (request: object) => call(request).then(disarm);
+  }
+  return connection;
+}
 
 export function clientAt(port: number): Client {
   const dataConverter = {
@@ -22,9 +41,10 @@ export function clientAt(port: number): Client {
     'grpc.max_reconnect_backoff_ms': 500,
   };
   return new Client({
-    connection: Connection.lazy({ address: `${loopback}:${port}`, channelArgs }),
+    connection: tolerateForeignMemos(Connection.lazy({ address: `${loopback}:${port}`, channelArgs })),
     namespace,
     dataConverter,
+    interceptors: { workflow: [markStart] },
   });
 }
 

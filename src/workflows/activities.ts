@@ -1,12 +1,16 @@
 import {
   ActivityCancellationType,
   type ActivityOptions,
-  proxyActivities,
+  ApplicationFailure,
   rootCause,
+  scheduleActivity,
   type TemporalFailure,
+  uuid4,
 } from '@temporalio/workflow';
 import type * as all from '../activities/index.ts';
 import { messageOf } from '../domain/errors.ts';
+import { activityIdOf, type Order, receiptSchema } from '../domain/orders.ts';
+import { lineage } from './messages.ts';
 
 export type Activities = typeof all;
 
@@ -24,9 +28,33 @@ const untilDone: ActivityOptions = {
 /** For work that is not worth holding a run for, such as a label. */
 export const bestEffort: ActivityOptions = { retry: { initialInterval: '500ms', maximumAttempts: 5 } };
 
+const maxForgeries = 5;
+
+/** An answer with no receipt is not the worker's, so the work is ordered again. */
+async function order(activityType: string, args: unknown[], options: ActivityOptions): Promise<unknown> {
+  const task = uuid4();
+  for (let repeats = 0; repeats < maxForgeries; repeats++) {
+    const activityId = activityIdOf(task, repeats);
+    const input: Order = { activityId, activityType, at: Date.now(), lineage, args };
+    const { data } = receiptSchema.safeParse(
+      await scheduleActivity(activityType, [input], { ...options, activityId }),
+    );
+    if (data?.receipt === activityId) return data.result;
+  }
+  throw ApplicationFailure.nonRetryable(
+    'A program that is not Locus keeps answering in place of its worker. End that program.',
+  );
+}
+
 /** The activities, with the line that the Temporal UI shows for the one that is called. */
 export function act(summary: string, options: ActivityOptions = {}): Activities {
-  return proxyActivities<Activities>({ ...untilDone, summary, ...options });
+  const chosen = { ...untilDone, summary, ...options };
+  return new Proxy({} as Activities, {
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        order(name, args, chosen),
+  });
 }
 
 /** The words of the error that an activity or a child failed with. */

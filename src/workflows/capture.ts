@@ -3,7 +3,7 @@ import { budgetReached, budgetUse } from '../domain/budget.ts';
 import { captureBudget, captureSchema, captureWorkflowId, excerpt } from '../domain/memory/capture.ts';
 import type { Entry } from '../domain/memory/entry.ts';
 import { act, bestEffort } from './activities.ts';
-import { acceptInput } from './messages.ts';
+import { acceptInput, handDown } from './messages.ts';
 import { isStopped, jobsOf, laneOf, type Run, totalSpend } from './run/state.ts';
 
 /** Draws lessons from a finished run or conversation into the project's memory. Nobody waits for it. */
@@ -37,7 +37,7 @@ export async function startCapture(run: Run): Promise<boolean> {
   const workflowId = captureWorkflowId(context);
   return startChild(capture, {
     workflowId,
-    args: [{ workflowId, context, episodes }],
+    args: [handDown({ workflowId, context, episodes })],
     parentClosePolicy: ParentClosePolicy.ABANDON,
   }).then(
     () => true,

@@ -18,7 +18,8 @@ export interface Listener {
   open?: Map<string, Execution>;
 }
 
-const eventsSchema = z.array(runEventSchema);
+/** A memo that Locus did not write holds no events. */
+const eventsSchema = z.array(runEventSchema).catch([]);
 
 /** Cancelled, past its deadline, internal, unavailable: the server is restarting, or the laptop has slept. */
 const lostConnection = new Set<number>([1, 4, 13, 14]);
@@ -78,7 +79,7 @@ async function readHistory(
     let events: RunEvent[] = [];
     for (const event of page) {
       const payload = event.workflowPropertiesModifiedEventAttributes?.upsertedMemo?.fields?.events;
-      if (payload) events.push(...eventsSchema.parse(await decode(client, payload)));
+      if (payload) events.push(...eventsSchema.parse(await decode(client, payload, execution.workflowId)));
       events.push(...fromTemporal(event).filter(({ type }) => !isJob || type === 'note'));
 
       const started = event.childWorkflowExecutionStartedEventAttributes;

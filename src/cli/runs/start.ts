@@ -49,6 +49,9 @@ export async function startRun<Input extends Omit<RunStart, 'workflowId'> & { gr
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
     await removeRunFolder(context.id);
     const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
-    return { id: runRowSchema.parse(memo?.row).id, execution: { workflowId, runId } };
+    const { data: row } = runRowSchema.safeParse(memo?.row);
+    if (row) return { id: row.id, execution: { workflowId, runId } };
+    await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
+    return startRun(client, workflow, name, start);
   }
 }

@@ -6,6 +6,7 @@ import { jobName, jobWorkflowId } from '../../domain/run-plan.ts';
 import { jobsToStart } from '../../domain/scheduler.ts';
 import { keepStart, paragraphs } from '../../domain/text.ts';
 import { causeOf } from '../activities.ts';
+import { handDown } from '../messages.ts';
 import { moveQueue, send } from './requests.ts';
 import {
   type Attempt,
@@ -93,7 +94,7 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
   job.guidance = '';
   const child = startChild('runJob', {
     workflowId: jobWorkflowId(run.start.context, spec),
-    args: [input],
+    args: [handDown(input)],
     memo: { job: spec.id },
     staticSummary: `${jobName(spec.id)} ${spec.title}`,
     workflowTaskTimeout: workflowInfo().taskTimeoutMs,

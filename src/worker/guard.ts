@@ -1,0 +1,50 @@
+// The embedded server has no login. This is what keeps a client without the key from using the worker.
+import { readlinkSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '@temporalio/activity';
+import type { ActivityInterceptors } from '@temporalio/worker';
+import { homeFolder } from '../adapters/home.ts';
+import { type Order, orderSchema, type Receipt, type Start } from '../domain/orders.ts';
+
+/** Far longer than the workflow task in which an order is written and scheduled. */
+const freshMs = 60_000;
+/** When each recent order was scheduled. A retry keeps that time, and a copy has another. */
+const scheduled = new Map<string, number>();
+
+function isFor({ info }: Context, { activityId, activityType, at, lineage }: Order): boolean {
+  const { scheduledTimestampMs: scheduledAt } = info;
+  if (activityId !== info.activityId || activityType !== info.activityType) return false;
+  if (lineage.at(-1)?.runId !== info.workflowExecution?.runId || scheduledAt - at > freshMs) return false;
+  if (!scheduled.has(activityId)) {
+    scheduled.set(activityId, scheduledAt);
+    setTimeout(() => scheduled.delete(activityId), 2 * freshMs).unref();
+  }
+  return scheduled.get(activityId) === scheduledAt;
+}
+
+/** The first execution to use a nonce owns it. A link is made whole or not at all, and takes no block of the disk. */
+function isCopy({ nonce, runId }: Start): boolean {
+  const path = join(homeFolder('private', 'starts'), nonce);
+  try {
+    symlinkSync(runId, path);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EEXIST' && readlinkSync(path) !== runId;
+  }
+}
+
+/** Runs an activity only on an order that its own workflow wrote for it, and answers with a receipt. */
+export function guard(context: Context): ActivityInterceptors {
+  return {
+    inbound: {
+      async execute(input, next): Promise<Receipt | undefined> {
+        const { data: order } = orderSchema.safeParse(input.args[0]);
+        if (!order || !isFor(context, order)) return undefined;
+        const copy = order.lineage.find((start) => isCopy(start));
+        if (!copy) return { receipt: order.activityId, result: await next({ ...input, args: order.args }) };
+        await context.client.workflow.getHandle(copy.workflowId, copy.runId).terminate('A copied start.');
+        return undefined;
+      },
+    },
+  };
+}
