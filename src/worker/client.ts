@@ -22,8 +22,8 @@ const markStart: WorkflowClientInterceptor = {
 function tolerateForeignMemos(connection: Connection): Connection {
   const service = connection.workflowService;
   for (const method of ['listWorkflowExecutions', 'describeWorkflowExecution'] as const) {
-    const call = service[method].bind(service) as (request: object) => Promise<never>;
-    service[method] = (request: object) => call(request).then(disarm);
+    const call: (request: object) => Promise<unknown> = service[method];
+    Object.assign(service, { [method]: (request: object) => call.call(service, request).then(disarm) });
   }
   return connection;
 }

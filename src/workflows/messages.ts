@@ -15,7 +15,7 @@ export function handDown<Input extends object>(input: Input): Input {
   return { ...input, nonce: uuid4(), lineage: lineage.slice(-2) };
 }
 
-/** Parses a workflow's input, and ends the workflow at once unless Locus made that input for it. */
+/** Parses a workflow's input, and ends the workflow at once unless a client of Locus or `handDown` made it. */
 export function acceptInput<Input>(
   schema: z.ZodType<Input>,
   input: unknown,
