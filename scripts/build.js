@@ -66,12 +66,23 @@ const bundleFailureConverter = () =>
   });
 
 async function bundleWorkflows() {
+  // Each workflow evaluates the bundle anew, and Temporal's bundler drops no unused code. So esbuild goes first.
+  const workflowsPath = join(dist, 'workflows-source.js');
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['src/workflows/index.ts'],
+    outfile: workflowsPath,
+    bundle: true,
+    format: 'esm',
+    external: ['@temporalio/*'],
+  });
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
-    workflowsPath: join(root, 'src/workflows/index.ts'),
+    workflowsPath,
     failureConverterPath: join(root, 'src/worker/failure-converter.ts'),
     logger: new DefaultLogger('ERROR'),
   });
+  rmSync(workflowsPath);
   writeFileSync(join(dist, 'workflows.js'), code);
 }
 

@@ -10,6 +10,8 @@ const serverSettings = [
   'history.transferProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxTimeShift="20ms"',
+  // An activity goes straight back to the worker that asked for it.
+  'system.enableActivityEagerExecution=true',
   // No web page may use the HTTP API.
   'frontend.httpAllowedHosts=["none.invalid"]',
   'frontend.enableServerVersionCheck=false',
@@ -48,6 +50,7 @@ process.on('SIGTERM', stop).on('SIGINT', stop);
 state.supervisor = identify(process.pid);
 const serverArguments = [
   ['server', 'start-dev', '--db-filename', engineFile('temporal.db'), '--log-level', 'error'],
+  ['--sqlite-pragma', 'journal_mode=WAL'],
   ['--ip', loopback, '--port', String(state.port)],
   state.uiPort ? ['--ui-port', String(state.uiPort), '--ui-codec-endpoint', '/codec'] : ['--headless'],
   serverSettings.flatMap((setting) => ['--dynamic-config-value', setting]),
