@@ -1,6 +1,9 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addIssue } from './commands/issue.ts';
+import { addClean } from './commands/clean.ts';
+import { addStatus } from './commands/status.ts';
+import { addUi } from './commands/ui.ts';
 import { addLogs } from './commands/logs.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPlan } from './commands/plan.ts';
@@ -28,6 +31,9 @@ export function createProgram(): Command {
   addSprint(program);
   addRuns(program);
   addLogs(program);
+  addStatus(program);
+  addUi(program);
+  addClean(program);
   addMemory(program);
   addServer(program);
   addExec(program);

@@ -41,7 +41,8 @@ export function toRow({ context, flags, source }: Start, view: RunView, spend: S
     reason,
     startedAt,
     endedAt,
-    issues: jobs.map((job) => Number(job.id)).filter((number) => Number.isInteger(number)),
+    // A replay has the jobs of issues, and no claim on them.
+    issues: kind === 'replay' ? [] : jobs.map((job) => Number(job.id)).filter(Number.isInteger),
     jobs: { total: jobs.length, finished: finished.length },
     spend,
     pullRequests: view.lanes.flatMap((lane) => lane.pullRequest?.url ?? []),

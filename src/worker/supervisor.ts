@@ -2,6 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { searchAttributes } from '../domain/search-attributes.ts';
 import { builtFile, engineFile, identify, idleExitCode, readState, writeState } from './engine-files.ts';
 import { loopback } from './port.ts';
 
@@ -53,6 +54,7 @@ const serverArguments = [
   ['--sqlite-pragma', 'journal_mode=WAL'],
   ['--ip', loopback, '--port', String(state.port)],
   state.uiPort ? ['--ui-port', String(state.uiPort), '--ui-codec-endpoint', '/codec'] : ['--headless'],
+  Object.values(searchAttributes).flatMap(({ name }) => ['--search-attribute', `${name}=Keyword`]),
   serverSettings.flatMap((setting) => ['--dynamic-config-value', setting]),
 ].flat();
 

@@ -118,7 +118,10 @@ export function userSecrets(env: Environment, files: string[] = []): Secret[] {
 }
 
 /** Hides the user's secrets, those of the dotenv file that a worktree may have a copy of included. */
-export function redactorFor({ env, root }: Confinement, moreEnv: Environment = {}): (text: string) => string {
+export function redactorFor(
+  { env, root }: Pick<Confinement, 'env' | 'root'>,
+  moreEnv: Environment = {},
+): (text: string) => string {
   const secrets = [
     ...userSecrets(env, [join(root, '.env'), join(root, '.env.local')]),
     ...secretValues(moreEnv),

@@ -22,6 +22,10 @@ const cacheVariables = {
   GOMODCACHE: 'go-mod',
 };
 
+export function packageCache(gitDir: string): string {
+  return homeFolder('cache', 'packages', fingerprint(gitDir));
+}
+
 /** The one policy that every sandbox enforces, on agents and commands alike. */
 export async function policyFor(
   {
@@ -41,7 +45,7 @@ export async function policyFor(
   if (access === 'read')
     return { cacheEnv: {}, scratch, denyRead, allowWrite: [], denyWrite: [], allowHosts: [] };
 
-  const cache = homeFolder('cache', 'packages', fingerprint(gitDir));
+  const cache = packageCache(gitDir);
   const allowHosts = [...new Set([...registries, ...settings.allowHosts])];
   const widened = settings.writePaths.map((path) => userPath(path, env, root));
   const allowWrite = existing([worktree, cache, scratch, ...widened, ...writePaths]);

@@ -11,10 +11,10 @@ import { LocusError } from '../../domain/errors.ts';
 import { criticalPath } from '../../domain/graph.ts';
 import { parseIssueReference } from '../../domain/issue.ts';
 import { limits } from '../../domain/posts.ts';
-import { findSprint, isFinished, isSprint, reorder, sprintGraph } from '../../domain/sprint.ts';
+import { findSprint, isFinished, reorder, sprintGraph } from '../../domain/sprint.ts';
 import { checkLength, openGitHub } from '../github.ts';
 import { type JsonOption, show, tell } from '../output.ts';
-import { renderSprint, renderSprints } from '../views/sprint.ts';
+import { renderSprint, renderSprints, toSprintRow } from '../views/sprint.ts';
 
 export async function create(
   title: string,
@@ -30,12 +30,7 @@ export async function create(
 
 export async function list(options: JsonOption & { all?: boolean }): Promise<void> {
   const milestones = await readMilestones(await openGitHub(), options);
-  const sprints = milestones.map(({ issues, ...milestone }) => ({
-    ...milestone,
-    issues: issues.length,
-    finished: issues.filter(isFinished).length,
-    linedUp: isSprint(issues),
-  }));
+  const sprints = milestones.map(toSprintRow);
   show(options, sprints, () => renderSprints(sprints) || 'No sprints. Make one with `locus sprint create`.');
 }
 

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type * as Reading from '../actions/runs.ts';
+import type { ExportOptions } from '../actions/runs-export.ts';
 import type { OutputsOptions } from '../actions/runs-outputs.ts';
 import type * as Steering from '../actions/runs-steer.ts';
 import { define, positiveInteger } from '../define.ts';
 import type { JsonOption } from '../output.ts';
-import { withRunOptions } from './run-options.ts';
+import { type RunOptions, withRunOptions } from './run-options.ts';
 
 type Reference = string | undefined;
 
@@ -40,6 +41,13 @@ function addReading(runs: Command): void {
   withJson(runs, 'log [run]', 'Print the technical log: the raw events', [
     'locus runs log last --json',
   ]).action(async (run: Reference, options: JsonOption) => (await reading()).log(run, options));
+  withJson(runs, 'export [run]', 'Write a redacted report of the run, as one HTML file', [
+    'locus runs export 42 -o report.html',
+  ])
+    .option('-o, --output <file>', 'default: locus-<run>.html')
+    .action(async (run: Reference, options: ExportOptions) =>
+      (await import('../actions/runs-export.ts')).exportRun(run, options),
+    );
 }
 
 function withRetryOptions(command: Command): Command {
@@ -84,6 +92,13 @@ function addSteering(runs: Command): void {
     ]),
   ).action(async (job: string, to: string, options: Steering.RetryOptions) =>
     (await steering()).retry(job, to, options),
+  );
+  withRunOptions(
+    define(runs, 'replay [run]', 'Start a new run with the same baseline and plan', [
+      'locus runs replay 42 --model opus',
+    ]),
+  ).action(async (run: Reference, options: RunOptions) =>
+    (await import('../actions/runs-replay.ts')).replay(run, options),
   );
 }
 

@@ -26,7 +26,7 @@ function readAgain(project: Project, source: Source): Promise<Reading> {
   return readSprintWork(project, { name: source.name, only: source.titles }, fetching);
 }
 
-function mergeFlags(earlier: RunFlags, now: RunFlags): RunFlags {
+export function mergeFlags(earlier: RunFlags, now: RunFlags): RunFlags {
   // A provider and its model are chosen together, and so are the two ways to give the number of slots.
   const route = (now.provider ?? now.model) ? { provider: undefined, model: undefined } : {};
   const slots = now.maxParallel ? { sequential: undefined } : {};

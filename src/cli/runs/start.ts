@@ -1,10 +1,15 @@
 import { deflateSync } from 'node:zlib';
-import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  type WorkflowStartOptions,
+} from '@temporalio/client';
 import type { Execution } from '../../activities/run-list.ts';
 import { removeRunFolder, saveEnvironment } from '../../adapters/run-folder.ts';
-import { LocusError } from '../../domain/errors.ts';
+import { LocusError, messageOf } from '../../domain/errors.ts';
 import { type Graph, type RunStart, runWorkflowId } from '../../domain/run-plan.ts';
 import { firstRow, runRowSchema } from '../../domain/run-row.ts';
+import { searchAttributes } from '../../domain/search-attributes.ts';
 import { taskQueue } from '../../worker/engine-files.ts';
 
 export interface OpenRun {
@@ -34,16 +39,28 @@ export async function startRun<Input extends Omit<RunStart, 'workflowId'> & { gr
   const workflowId = runWorkflowId(context.project, name);
   assertFits(start);
   saveEnvironment(context.id, process.env);
+  const options: WorkflowStartOptions = {
+    workflowId,
+    taskQueue,
+    args: [{ ...start, workflowId }],
+    memo: { row: firstRow(start, Date.now()) },
+    staticSummary: title.slice(0, 200),
+    // A task that a dead worker held is sent again after this long.
+    workflowTaskTimeout: '5s',
+  };
+  const typedSearchAttributes = [
+    { key: searchAttributes.repository, value: context.project },
+    { key: searchAttributes.kind, value: start.kind },
+    { key: searchAttributes.status, value: 'running' },
+  ];
   try {
-    const { firstExecutionRunId: runId } = await client.workflow.start(workflow, {
-      workflowId,
-      taskQueue,
-      args: [{ ...start, workflowId }],
-      memo: { row: firstRow(start, Date.now()) },
-      staticSummary: title.slice(0, 200),
-      // A task that a dead worker held is sent again after this long.
-      workflowTaskTimeout: '5s',
-    });
+    // A shared server may not know the attributes.
+    const { firstExecutionRunId: runId } = await client.workflow
+      .start(workflow, { ...options, typedSearchAttributes })
+      .catch((error: unknown) => {
+        if (!(error instanceof Error && /search attribute/i.test(messageOf(error.cause)))) throw error;
+        return client.workflow.start(workflow, options);
+      });
     return { id: context.id, execution: { workflowId, runId } };
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;

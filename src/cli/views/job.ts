@@ -29,23 +29,29 @@ export function describeDoing(job: JobView, view: RunView, detail?: LiveDetail):
   return job.step ? describeStep(job.step) : 'Starting';
 }
 
-/** A job's branch, its subagents, and the tokens in and out of its latest turns. */
+/** A job's branch, its subagents, and its tokens: during a call, those in and out of its latest turns. */
 export function describeUsage(
   job: JobView,
   { lanes }: RunView,
   maxTurns: number,
   detail?: LiveDetail,
 ): string {
-  const recorded = job.calls.at(-1)?.result.digest.filter((event) => event.type === 'turn');
-  const turns = ((detail ? detail.turns : recorded) ?? [])
+  const turns = (detail?.turns ?? [])
     .slice(-maxTurns)
     .map(({ inputTokens, outputTokens }) => `${describeTokens(inputTokens)}/${describeTokens(outputTokens)}`);
   const subagents = job.subagents + (detail?.subagents ?? 0);
   return [
-    turns.length > 0 && `turns ${turns.join(' ')}`,
+    turns.length > 0
+      ? `turns ${turns.join(' ')}`
+      : job.spend.tokens > 0 && `${describeTokens(job.spend.tokens)} tokens`,
     subagents > 0 && count(subagents, 'subagent'),
     lanes.find(({ id }) => id === job.lane)?.branch,
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** The calls made, and the one under way. */
+export function callsOf({ spend, step }: JobView): number {
+  return spend.calls + Number(step?.step === 'agent');
 }

@@ -4,7 +4,7 @@ import { isUnfinished, type RunView } from '../../domain/run-view.ts';
 import { count, paragraphs } from '../../domain/text.ts';
 import { describeApproval, resultSteps } from './team.ts';
 
-function nextSteps({ id, kind, status, jobs }: RunView): string {
+function nextSteps({ id, kind, jobs }: RunView): string {
   const stuck = jobs.find(isUnfinished);
   const resume = kind === 'issues' || kind === 'sprint' ? 'locus run --resume' : `locus runs resume ${id}`;
   const steps = [

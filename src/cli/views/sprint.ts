@@ -1,5 +1,6 @@
+import type { MilestoneWithMembers } from '../../adapters/github/milestones.ts';
 import type { GraphNode } from '../../domain/graph.ts';
-import { isFinished, type Milestone, type Sprint } from '../../domain/sprint.ts';
+import { isFinished, isSprint, type Milestone, type Sprint } from '../../domain/sprint.ts';
 import { paragraphs } from '../../domain/text.ts';
 import { renderGraph } from './graph.ts';
 import { renderIssues, statusText } from './issue.ts';
@@ -10,6 +11,15 @@ export interface SprintRow extends Milestone {
   finished: number;
   /** Whether a plain `locus run` takes it. */
   linedUp: boolean;
+}
+
+export function toSprintRow({ issues, ...milestone }: MilestoneWithMembers): SprintRow {
+  return {
+    ...milestone,
+    issues: issues.length,
+    finished: issues.filter(isFinished).length,
+    linedUp: isSprint(issues),
+  };
 }
 
 export function renderSprints(sprints: SprintRow[]): string {

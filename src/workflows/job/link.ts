@@ -2,6 +2,7 @@ import {
   CancellationScope,
   condition,
   getExternalWorkflowHandle,
+  setCurrentDetails,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
@@ -99,6 +100,7 @@ export class Job {
     for (;;) {
       while (this.#interruptedAt > this.#releasedAt) await this.ask({ type: 'proceed' });
       this.emit({ type: 'step', job: this.id, step });
+      setCurrentDetails(`Attempt ${this.input.attempt}. Latest step: ${step}.`);
       const scope = new CancellationScope();
       this.#scope = scope;
       try {

@@ -8,6 +8,7 @@ import { toRow } from '../../domain/run-row.ts';
 import { emptyView, reduce, type RunView } from '../../domain/run-view.ts';
 import type { Standing } from '../../domain/scheduler.ts';
 import { openJournal } from '../journal.ts';
+import { showInUi } from './ui.ts';
 
 /** A job's open child workflow. */
 export interface Attempt {
@@ -82,7 +83,11 @@ export interface Run {
 }
 
 export function createRun(start: RunStart): Run {
-  const write = openJournal(() => ({ row: toRow(run.start, run.view, totalSpend(run)) }));
+  const write = openJournal(() => {
+    const spend = totalSpend(run);
+    showInUi(run.view, spend);
+    return { row: toRow(run.start, run.view, spend) };
+  });
   const run: Run = {
     start,
     view: emptyView,

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from 'react';
 import { hasSucceeded, type RunView } from '../../../domain/run-view.ts';
 import { describeDuration } from '../../../domain/text.ts';
 import { describeSpend } from '../../views/figures.ts';
+import { callsOf } from '../../views/job.ts';
 import { safeLine, Span, statusColors } from '../terminal.tsx';
 
 export function Title({ view, bold }: { view: RunView; bold?: boolean }): ReactNode {
@@ -34,9 +35,11 @@ export function Phases({ view: { phase, phases } }: { view: RunView }): ReactNod
 }
 
 export function Totals({ view: { jobs, spend, budget } }: { view: RunView }): ReactNode {
+  const calls = jobs.reduce((total, job) => total + callsOf(job), 0);
   return (
     <Span>
-      {jobs.filter(hasSucceeded).length}/{jobs.length} jobs done · {describeSpend(spend, budget)}
+      {jobs.filter(hasSucceeded).length}/{jobs.length} jobs done ·{' '}
+      {describeSpend({ ...spend, calls }, budget)}
     </Span>
   );
 }

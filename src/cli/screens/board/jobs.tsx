@@ -6,7 +6,7 @@ import { jobName } from '../../../domain/run-plan.ts';
 import { isUnfinished, type JobView } from '../../../domain/run-view.ts';
 import { count, describeDuration } from '../../../domain/text.ts';
 import { jobDuration } from '../../../domain/timeline.ts';
-import { describeDoing, describeUsage, describeWorker } from '../../views/job.ts';
+import { callsOf, describeDoing, describeUsage, describeWorker } from '../../views/job.ts';
 import { safeLine, scrollTop, Span, statusColors } from '../terminal.tsx';
 import type { Seat } from './seat.ts';
 
@@ -52,7 +52,7 @@ function Job({ seat: { view, live }, job, selected, columns }: JobProps): ReactN
   const doing = now?.retrying ? `Waiting to try again: ${now.retrying}` : describeDoing(job, view, detail);
   const figures = [
     describeDuration(jobDuration(job, Date.now())).padStart(7),
-    count(job.spend.calls + Number(job.step?.step === 'agent'), 'call').padEnd(7),
+    count(callsOf(job), 'call').padEnd(7),
     // A call's cost is known only when it ends.
     (job.spend.calls > 0 ? describeCost(job.spend) : '–').padStart(5),
   ];
