@@ -2,3 +2,4 @@ export { drawLessons } from './capture.ts';
 export * from './job.ts';
 export { closeRun, labelIssues, pushBranch, savePullRequest } from './run.ts';
 export * from './plan.ts';
+export * from './pull-requests.ts';

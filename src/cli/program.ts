@@ -7,6 +7,7 @@ import { addUi } from './commands/ui.ts';
 import { addLogs } from './commands/logs.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPlan } from './commands/plan.ts';
+import { addIterate, addReview } from './commands/review.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addServer } from './commands/server.ts';
@@ -26,6 +27,8 @@ export function createProgram(): Command {
     .exitOverride();
   addPlan(program);
   addRun(program);
+  addReview(program);
+  addIterate(program);
   addTeam(program);
   addIssue(program);
   addSprint(program);

@@ -49,6 +49,8 @@ export interface Claims {
   held: ReadonlyMap<number, string>;
   /** Likewise their sprints, by title. */
   sprints: ReadonlyMap<string, string>;
+  /** Likewise the branches that they write to. */
+  branches: ReadonlyMap<string, string>;
 }
 
 export function claimsOf(open: readonly RunRow[], takeOver = false, resumed?: RunRow): Claims {
@@ -57,6 +59,7 @@ export function claimsOf(open: readonly RunRow[], takeOver = false, resumed?: Ru
     takeOver,
     own: new Set(resumed?.issues),
     held: new Map(others.flatMap(({ id, issues }) => issues.map((number) => [number, id]))),
+    branches: new Map(others.flatMap(({ id, branches = [] }) => branches.map((branch) => [branch, id]))),
     sprints: new Map(
       others.flatMap(({ id, source }) =>
         (source?.kind === 'sprints' ? source.titles : []).map((title) => [title, id]),

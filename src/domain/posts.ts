@@ -10,9 +10,14 @@ export function withMarker(body: string, key: string): string {
   return `${body}\n\n<!-- locus:${encodeURIComponent(key)} -->`;
 }
 
+/** The key in a post's marker, as it is written there. */
+export function markerOf(body: string): string | undefined {
+  return marker.exec(body)?.[1];
+}
+
 /** Whether Locus made a post: the one with `key`, or any. */
 export function hasMarker(body: string, key?: string): boolean {
-  const found = marker.exec(body)?.[1];
+  const found = markerOf(body);
   return key === undefined ? found !== undefined : found === encodeURIComponent(key);
 }
 

@@ -97,6 +97,7 @@ export const runFlagsSchema = z.object({
   sequential: z.boolean().optional(),
   sandbox: z.union([z.literal(false), z.enum(['os', 'docker'])]).optional(),
   budget: z.record(z.string(), z.number()).optional(),
+  review: z.boolean().optional(),
 });
 
 /** The part of every run's input that the engine reads. */
@@ -110,6 +111,8 @@ export const runStartSchema = z.object({
   context: runContextSchema,
   flags: runFlagsSchema,
   source: sourceSchema.optional(),
+  /** Branches that it will write to, where no graph names them at the start. */
+  branches: z.array(z.string()).optional(),
 });
 
 export const graphRunSchema = runStartSchema.extend({ graph: graphSchema });

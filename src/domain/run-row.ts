@@ -17,6 +17,7 @@ export const runRowSchema = z.object({
   startedAt: z.number(),
   endedAt: z.number().optional(),
   issues: z.array(z.int()),
+  branches: z.array(z.string()).optional(),
   jobs: z.object({ total: z.int(), finished: z.int() }),
   spend: spendSchema,
   pullRequests: z.array(z.string()),
@@ -26,7 +27,7 @@ export type RunRow = z.infer<typeof runRowSchema>;
 
 type Start = Omit<RunStart, 'workflowId'>;
 
-export function toRow({ context, flags, source }: Start, view: RunView, spend: Spend): RunRow {
+export function toRow({ context, flags, source, branches = [] }: Start, view: RunView, spend: Spend): RunRow {
   const { id, kind, title, status, reason, startedAt, endedAt } = view;
   const jobs = view.jobs.filter((job) => job.status !== 'skipped');
   const finished = jobs.filter(hasSucceeded);
@@ -43,6 +44,7 @@ export function toRow({ context, flags, source }: Start, view: RunView, spend: S
     endedAt,
     // A replay has the jobs of issues, and no claim on them.
     issues: kind === 'replay' ? [] : jobs.map((job) => Number(job.id)).filter(Number.isInteger),
+    branches: [...new Set([...branches, ...view.lanes.flatMap((lane) => lane.branch ?? [])])],
     jobs: { total: jobs.length, finished: finished.length },
     spend,
     pullRequests: view.lanes.flatMap((lane) => lane.pullRequest?.url ?? []),
@@ -53,5 +55,6 @@ export function toRow({ context, flags, source }: Start, view: RunView, spend: S
 export function firstRow(start: Start & { graph?: Graph }, startedAt: number): RunRow {
   const { context, kind, title, graph } = start;
   const row = toRow(start, { ...emptyView, id: context.id, kind, title, startedAt }, noSpend);
-  return { ...row, issues: graph?.jobs.flatMap(({ issue }) => issue?.number ?? []) ?? [] };
+  const branches = graph?.lanes.flatMap(({ delivery }) => delivery?.branch ?? []) ?? row.branches;
+  return { ...row, branches, issues: graph?.jobs.flatMap(({ issue }) => issue?.number ?? []) ?? [] };
 }

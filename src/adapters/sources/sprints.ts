@@ -53,9 +53,11 @@ function admit(
 }
 
 /** A branch has one writer, so a sprint that is under way elsewhere is left whole. */
-function whySkipSprint({ title }: Sprint, todo: Issue[], claims: Claims): string | undefined {
+function whySkipSprint({ title, branch }: Sprint, todo: Issue[], claims: Claims): string | undefined {
   const run = claims.sprints.get(title);
   if (run) return `Skipped "${title}": run ${run} has it. Go on there with \`locus run --resume\`.`;
+  const writer = claims.branches.get(branch);
+  if (writer) return `Skipped "${title}": run ${writer} has its branch. Try again when that has ended.`;
   const busy = todo.find((issue) => isInProgressElsewhere(issue, claims));
   return (
     busy &&

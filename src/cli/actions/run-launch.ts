@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Client } from '@temporalio/client';
-import { type ListedRun, listOpenRuns, listRuns } from '../../activities/run-list.ts';
-import { withLock } from '../../adapters/lock.ts';
+import { type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
+import { withClaims } from '../../activities/run-start.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { claimsOf } from '../../domain/issue-jobs.ts';
 import type { RunContext, Source } from '../../domain/run-plan.ts';
 import { sprintBranch } from '../../domain/sprint.ts';
 import { connect } from '../../worker/client.ts';
-import { eventually } from '../../worker/port.ts';
 import { flagsOf, type IssueRunOptions } from '../commands/run-options.ts';
 import { show, tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
@@ -50,11 +49,9 @@ function runName(source: Source): string {
   return name.length <= 60 ? name : `issues-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
 }
 
-/** Under a lock until the new run is listed, so that two commands cannot both take one issue. */
 function startNew(client: Client, launched: Launch, reading: Reading, billing: string): Promise<OpenRun[]> {
   const { context, options } = launched;
-  return withLock(`start ${context.project}`, async () => {
-    const open = await listOpenRuns(client, context.project);
+  return withClaims(client, context.project, async (open) => {
     const meant = meantRuns(open, launched);
     if (meant.length > 0) return meant;
     const { skipped, ...work } = await reading(claimsOf(open, options.takeOver));
@@ -70,9 +67,6 @@ function startNew(client: Client, launched: Launch, reading: Reading, billing: s
       context,
       flags: flagsOf(options),
     });
-    const isListed = async (): Promise<boolean> =>
-      (await listRuns(client, context.project, { filter: `RunId = '${run.execution.runId}'` })).length > 0;
-    await eventually(isListed, 5);
     return [run];
   });
 }

@@ -52,6 +52,14 @@ export function withRunOptions(command: Command): Command {
     .option('--json', 'print the result as JSON');
 }
 
-export function flagsOf({ provider, model, maxParallel, sequential, sandbox, budget }: RunOptions): RunFlags {
-  return { provider, model, maxParallel, sequential, sandbox, budget };
+export function flagsOf({
+  provider,
+  model,
+  maxParallel,
+  sequential,
+  sandbox,
+  budget,
+  review,
+}: RunOptions): RunFlags {
+  return { provider, model, maxParallel, sequential, sandbox, budget, review };
 }

@@ -10,6 +10,7 @@ export function addRun(program: Command): void {
     [
       'locus run 42',
       'locus run 42 43 44 --max-parallel 2',
+      'locus run 42 --review',
       'locus run --sprint "Sign-in"',
       'locus run --resume --note "Use the existing parser"',
     ],
@@ -20,6 +21,7 @@ export function addRun(program: Command): void {
     .addOption(
       new Option('--note <text>', 'tell the unfinished jobs something, and resume').implies({ resume: true }),
     )
+    .option('--review', 'then review each pull request and answer the findings, until it is clean')
     .option('--take-over', 'work on an issue although someone else seems to')
     .addOption(
       new Option('--dry-run', 'show the plan and the prompts, and write nothing').conflicts([

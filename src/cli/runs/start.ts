@@ -1,74 +1,15 @@
-import { deflateSync } from 'node:zlib';
-import {
-  type Client,
-  WorkflowExecutionAlreadyStartedError,
-  type WorkflowStartOptions,
-} from '@temporalio/client';
-import type { Execution } from '../../activities/run-list.ts';
-import { removeRunFolder, saveEnvironment } from '../../adapters/run-folder.ts';
-import { LocusError, messageOf } from '../../domain/errors.ts';
-import { type Graph, type RunStart, runWorkflowId } from '../../domain/run-plan.ts';
-import { firstRow, runRowSchema } from '../../domain/run-row.ts';
-import { searchAttributes } from '../../domain/search-attributes.ts';
+import type { Client } from '@temporalio/client';
+import { type OpenRun, type RunInput, startRunAs } from '../../activities/run-start.ts';
 import { taskQueue } from '../../worker/engine-files.ts';
 
-export interface OpenRun {
-  id: string;
-  execution: Execution;
-}
+export { assertFits, type OpenRun } from '../../activities/run-start.ts';
 
-/** Temporal takes no payload over 2 MB. */
-const maxCompressedBytes = 1_800_000;
-
-export function assertFits(input: unknown): void {
-  const json = Buffer.from(JSON.stringify(input));
-  if (json.length < maxCompressedBytes || deflateSync(json).length < maxCompressedBytes) return;
-  throw new LocusError(
-    'The text of this run is over 1.8 MB, even compressed. Split the work into smaller runs.',
-  );
-}
-
-/** Starts a run under a name that is its lock. If a run of that name is open, the result is that one. */
-export async function startRun<Input extends Omit<RunStart, 'workflowId'> & { graph?: Graph }>(
+/** Starts a run with this shell's environment. If a run of that name is open, the result is that one. */
+export function startRun<Input extends RunInput>(
   client: Client,
   workflow: string,
   name: string,
   start: Input,
 ): Promise<OpenRun> {
-  const { context, title } = start;
-  const workflowId = runWorkflowId(context.project, name);
-  assertFits(start);
-  saveEnvironment(context.id, process.env);
-  const options: WorkflowStartOptions = {
-    workflowId,
-    taskQueue,
-    args: [{ ...start, workflowId }],
-    memo: { row: firstRow(start, Date.now()) },
-    staticSummary: title.slice(0, 200),
-    // A task that a dead worker held is sent again after this long.
-    workflowTaskTimeout: '5s',
-  };
-  const typedSearchAttributes = [
-    { key: searchAttributes.repository, value: context.project },
-    { key: searchAttributes.kind, value: start.kind },
-    { key: searchAttributes.status, value: 'running' },
-  ];
-  try {
-    // A shared server may not know the attributes.
-    const { firstExecutionRunId: runId } = await client.workflow
-      .start(workflow, { ...options, typedSearchAttributes })
-      .catch((error: unknown) => {
-        if (!(error instanceof Error && /search attribute/i.test(messageOf(error.cause)))) throw error;
-        return client.workflow.start(workflow, options);
-      });
-    return { id: context.id, execution: { workflowId, runId } };
-  } catch (error) {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    await removeRunFolder(context.id);
-    const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
-    const { data: row } = runRowSchema.safeParse(memo?.row);
-    if (row) return { id: row.id, execution: { workflowId, runId } };
-    await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
-    return startRun(client, workflow, name, start);
-  }
+  return startRunAs({ client, taskQueue, env: process.env }, workflow, name, start);
 }

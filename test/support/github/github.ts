@@ -13,6 +13,7 @@ import {
 } from './issues.ts';
 import { addPullRequest, closePullRequest, mergePullRequest } from './pull-requests.ts';
 import { createRemote } from './remote.ts';
+import { addCheck, addReview, replyTo } from './reviews.ts';
 import { startServer } from './server.ts';
 import { createState, itemOf, type State } from './state.ts';
 
@@ -71,6 +72,9 @@ export async function startGitHub(folder: string, options: Options = {}) {
     edit: bound(edit),
     closeIssue: bound(closeIssue),
     addPullRequest: bound(addPullRequest),
+    addReview: bound(addReview),
+    replyTo: bound(replyTo),
+    addCheck: bound(addCheck),
     closePullRequest: bound(closePullRequest),
     mergePullRequest: bound(mergePullRequest),
   });

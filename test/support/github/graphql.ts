@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as GraphQL from 'graphql';
 import { resolvers } from './resolvers.ts';
+import { reviewResolvers } from './review-resolvers.ts';
 import { Refusal, type State } from './state.ts';
 
 const require = createRequire(import.meta.url);
@@ -91,7 +92,9 @@ function connection(all: unknown[], { first, last, after, before }: any) {
 }
 
 const fieldResolver: GraphQL.GraphQLFieldResolver<any, State> = (source, args, state, info) => {
-  const resolver = resolvers[info.parentType.name]?.[info.fieldName];
+  const resolver = [resolvers, reviewResolvers]
+    .map((all) => all[info.parentType.name]?.[info.fieldName])
+    .find(Boolean);
   if (!resolver && !source) throw new Error(`The fake GitHub has no resolver for ${info.fieldName}.`);
   const value = resolver ? resolver(source, args, state) : source[info.fieldName];
   return Array.isArray(value) && isConnection(info.returnType) ? connection(value, args) : value;

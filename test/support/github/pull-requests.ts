@@ -55,6 +55,8 @@ export function openPullRequest(state: State, fields: NewPullRequest) {
   const pullRequest: PullRequest = {
     type: 'PullRequest',
     ...newItem(state, 'pull'),
+    reviews: [],
+    threads: [],
     ...fields,
     base,
     title,

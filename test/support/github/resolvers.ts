@@ -16,7 +16,7 @@ import {
 
 export type Resolvers = Record<string, Record<string, (source: any, args: any, state: State) => unknown>>;
 
-function actor(login: string | undefined) {
+export function actor(login: string | undefined) {
   if (!login || login === 'ghost') return null;
   return login.endsWith('[bot]') ? { type: 'Bot', login: login.slice(0, -5) } : { type: 'User', login };
 }

@@ -1,6 +1,7 @@
 // REST routes under /repos/acme/app/. A route gives the reply's JSON, or throws a Refusal.
 import { addComment, addIssue, addMilestone, closeIssue, edit, findLabel, relabel } from './issues.ts';
 import { headOid, openPullRequest } from './pull-requests.ts';
+import { addReview, replyTo } from './reviews.ts';
 import {
   canWrite,
   found,
@@ -15,7 +16,7 @@ import {
 
 export type Routes = Record<
   string,
-  (state: State, request: { number: number; body: any; query: URLSearchParams }) => unknown
+  (state: State, request: { number: number; inner: number; body: any; query: URLSearchParams }) => unknown
 >;
 
 function milestoneJson({ id, number, title, description, state, url, dueOn }: Milestone) {
@@ -53,7 +54,7 @@ function milestoneTitle(state: State, number: number) {
   return milestone.title;
 }
 
-/** `:number` stands for the number in a path. */
+/** `:number` stands for a number in a path. A second one is given as `inner`. */
 export const routes: Routes = {
   'POST issues': (state, { body: { title, body = '', labels, milestone } }) => {
     // Without write access, GitHub drops these and says nothing.
@@ -84,6 +85,14 @@ export const routes: Routes = {
     requireWrite(state);
     return milestoneJson(Object.assign(found(state.milestones.find((one) => one.number === number)), body));
   },
+  'POST pulls/:number/reviews': (state, { number, body }) => ({
+    id: addReview(state, number, body).databaseId,
+  }),
+  'POST pulls/:number/comments/:number/replies': (state, { number, inner, body }) => ({
+    id: replyTo(state, number, inner, body.body).databaseId,
+  }),
+  'GET actions/jobs/:number/logs': (state, { number }) =>
+    found(state.checks.find(({ databaseId }) => databaseId === number)?.log),
   'POST pulls': (state, { body: { head: label, base, title, body = '', draft } }) => {
     const [head, owner = state.owner] = label.split(':').toReversed();
     const fork = owner === state.owner ? undefined : owner;

@@ -35,8 +35,11 @@ function matches(match: Match, request: Request) {
 
 function answerRest(state: State, { name, body }: Request, url: URL, etag?: string): Reply {
   try {
-    const route = found(routes[name.replace(/\/\d+/, '/:number')]);
-    const json = route(state, { number: Number(/\/(\d+)/.exec(name)?.[1]), body, query: url.searchParams });
+    const route = found(routes[name.replaceAll(/\/\d+/g, '/:number')]);
+    const [number = 0, inner = 0] = name.match(/(?<=\/)\d+/g)?.map(Number) ?? [];
+    const json = route(state, { number, inner, body, query: url.searchParams });
+    if (typeof json === 'string')
+      return { status: 200, headers: { 'Content-Type': 'text/plain' }, body: json };
     if (!name.startsWith('GET')) return { status: name.startsWith('POST') ? 201 : 200, body: json };
     const headers = { ETag: `W/"${createHash('sha1').update(JSON.stringify(json)).digest('hex')}"` };
     return headers.ETag === etag ? { status: 304, headers } : { status: 200, headers, body: json };
@@ -82,7 +85,7 @@ export async function startServer(state: State, socket: string, token: string, l
     events.emit('change');
     if (!reply) return void outgoing.destroy();
     outgoing.writeHead(reply.status, { 'Content-Type': 'application/json; charset=utf-8', ...reply.headers });
-    outgoing.end(JSON.stringify(reply.body));
+    outgoing.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body));
   }
 
   const server = createServer((incoming, outgoing) => {

@@ -47,6 +47,31 @@ export interface PullRequest extends Item {
   draft: boolean;
   /** The owner of the fork that it comes from. Its branch is kept as `<fork>/<head>` in the bare repository. */
   fork?: string;
+  reviews: Review[];
+  threads: Thread[];
+}
+
+export interface Review extends Omit<Comment, 'type'> {
+  state: string;
+}
+
+export interface Thread {
+  type: 'PullRequestReviewThread';
+  id: string;
+  path: string;
+  line: number;
+  startLine?: number;
+  isResolved: boolean;
+  comments: Review[];
+}
+
+/** With a log, it is a job of GitHub Actions; without, a commit status. */
+export interface Check {
+  databaseId: number;
+  commit: string;
+  name: string;
+  state: 'SUCCESS' | 'FAILURE' | 'PENDING';
+  log?: string;
 }
 
 export interface Milestone {
@@ -84,6 +109,7 @@ export function createState(remote: Remote) {
     pullRequests: [] as PullRequest[],
     milestones: [] as Milestone[],
     labels: [] as Label[],
+    checks: [] as Check[],
   };
 }
 

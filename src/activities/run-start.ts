@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { deflateSync } from 'node:zlib';
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  type WorkflowStartOptions,
+} from '@temporalio/client';
+import { withLock } from '../adapters/lock.ts';
+import { removeRunFolder, saveEnvironment } from '../adapters/run-folder.ts';
+import { LocusError, messageOf } from '../domain/errors.ts';
+import type { Environment } from '../domain/repository.ts';
+import { type Graph, type RunStart, runWorkflowId } from '../domain/run-plan.ts';
+import { firstRow, runRowSchema } from '../domain/run-row.ts';
+import { searchAttributes } from '../domain/search-attributes.ts';
+import { type Execution, type ListedRun, listOpenRuns, listRuns } from './run-list.ts';
+
+export interface OpenRun {
+  id: string;
+  execution: Execution;
+}
+
+/** Temporal takes no payload over 2 MB. */
+const maxCompressedBytes = 1_800_000;
+
+export function assertFits(input: unknown): void {
+  const json = Buffer.from(JSON.stringify(input));
+  if (json.length < maxCompressedBytes || deflateSync(json).length < maxCompressedBytes) return;
+  throw new LocusError(
+    'The text of this run is over 1.8 MB, even compressed. Split the work into smaller runs.',
+  );
+}
+
+/** Who starts a run: a command, or a watch on its behalf. */
+export interface Starter {
+  client: Client;
+  taskQueue: string;
+  env: Environment;
+}
+
+export type RunInput = Omit<RunStart, 'workflowId'> & { graph?: Graph };
+
+/** Starts a run under a name that is its lock. If a run of that name is open, the result is that one. */
+export async function startRunAs<Input extends RunInput>(
+  starter: Starter,
+  workflow: string,
+  name: string,
+  start: Input,
+): Promise<OpenRun> {
+  const { client, taskQueue, env } = starter;
+  const { context, title } = start;
+  const workflowId = runWorkflowId(context.project, name);
+  assertFits(start);
+  saveEnvironment(context.id, env);
+  const options: WorkflowStartOptions = {
+    workflowId,
+    taskQueue,
+    // An activity's client adds no nonce by itself.
+    args: [{ ...start, workflowId, nonce: randomUUID() }],
+    memo: { row: firstRow(start, Date.now()) },
+    staticSummary: title.slice(0, 200),
+    // A task that a dead worker held is sent again after this long.
+    workflowTaskTimeout: '5s',
+  };
+  const typedSearchAttributes = [
+    { key: searchAttributes.repository, value: context.project },
+    { key: searchAttributes.kind, value: start.kind },
+    { key: searchAttributes.status, value: 'running' },
+  ];
+  try {
+    // A shared server may not know the attributes.
+    const { firstExecutionRunId: runId } = await client.workflow
+      .start(workflow, { ...options, typedSearchAttributes })
+      .catch((error: unknown) => {
+        if (!(error instanceof Error && /search attribute/i.test(messageOf(error.cause)))) throw error;
+        return client.workflow.start(workflow, options);
+      });
+    return { id: context.id, execution: { workflowId, runId } };
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    await removeRunFolder(context.id);
+    const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
+    const { data: row } = runRowSchema.safeParse(memo?.row);
+    if (row) return { id: row.id, execution: { workflowId, runId } };
+    await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
+    return startRunAs(starter, workflow, name, start);
+  }
+}
+
+/** Holds a lock until the runs that `start` gives are listed, so that no two can take one issue or branch. */
+export function withClaims(
+  client: Client,
+  project: string,
+  start: (open: ListedRun[]) => Promise<OpenRun[]>,
+): Promise<OpenRun[]> {
+  return withLock(`start ${project}`, async () => {
+    const runs = await start(await listOpenRuns(client, project));
+    const deadline = Date.now() + 5000;
+    for (const { execution } of runs) {
+      const filter = `RunId = '${execution.runId}'`;
+      while ((await listRuns(client, project, { filter })).length === 0 && Date.now() < deadline)
+        await sleep(10);
+    }
+    return runs;
+  });
+}
