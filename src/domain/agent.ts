@@ -53,8 +53,6 @@ export const callResultSchema = z.object({
   structured: z.unknown().optional(),
   /** Absent when there is nothing to go on in: a new session in which the model had not begun. */
   session: sessionSchema.optional(),
-  /** Whether the model began on this prompt. If not, the session may lack it: send it again. */
-  progressed: z.boolean(),
   model: z.string().optional(),
   /** This call alone, also when it went on in an earlier session. */
   usage: usageSchema,

@@ -77,6 +77,8 @@ export const jobInputSchema = z.object({
   /** What the user has said or edited since the last attempt. */
   guidance: z.string(),
   kept: progressSchema.optional(),
+  /** Until then, the job's first call needs no word from the run. */
+  permittedUntil: z.number(),
 });
 
 export type Fault = z.infer<typeof faultSchema>;

@@ -34,7 +34,8 @@ export const requestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('proceed'), blocked: z.string().optional() }),
   // May I call the agent? `hold` keeps every job from this provider until then.
   z.object({ type: z.literal('call'), hold: z.object({ until: z.number(), why: z.string() }).optional() }),
-  z.object({ type: z.literal('join'), base: commitSchema, commit: commitSchema }),
+  // `passed`: there is nothing to verify, so the verdict can come at once unless the change must be replayed.
+  z.object({ type: z.literal('join'), base: commitSchema, commit: commitSchema, passed: z.boolean() }),
   z.object({ type: z.literal('replayed'), candidate: commitSchema }),
   z.object({ type: z.literal('checked'), passed: z.boolean(), green: z.boolean() }),
 ]);

@@ -59,7 +59,6 @@ export function openTranscript(
         redact,
       ),
       session: id === undefined ? undefined : { id, totals: totals ?? earlier?.totals ?? noUsage },
-      progressed,
       model: opened?.model,
       usage: totals ? usageSince(earlier?.totals ?? noUsage, totals) : seen.usage,
       denials: denials.slice(0, limits.denials).map((denial) => oneLine(clean(denial))),

@@ -45,7 +45,7 @@ function holdFor(end: { message: string; resetsAt?: number | null }, waits: numb
 export async function consultAgent(job: Job, purpose: Purpose, request = ''): Promise<CallResult> {
   let hold: Hold;
   for (let crashes = 0, waits = 0; ;) {
-    await job.ask({ type: 'call', hold });
+    if (job.calls > 0 || Date.now() > job.input.permittedUntil) await job.ask({ type: 'call', hold });
     hold = undefined;
     const { guidance } = job;
     const followUp = paragraphs(request, guidance) || (job.progress.session ? continuePrompt : '');

@@ -23,7 +23,14 @@ export async function land(job: Job, original: Change): Promise<Landing> {
   for (let moved = false; ;) {
     job.emit({ type: 'step', job: job.id, step: 'queue' });
     const { base, commit } = original;
-    const { onto = base, green = false } = await job.ask({ type: 'join', base, commit });
+    const isFinal = !moved && !job.guidance && !job.site.run.settings.commands.verify;
+    const {
+      onto = base,
+      green = false,
+      ...early
+    } = await job.ask({ type: 'join', base, commit, passed: isFinal });
+    if (early.verdict === 'landed') return { change: original, others: '', landed: { result: 'no-command' } };
+    if (early.verdict) continue;
     // After one replay, the worktree no longer holds the original.
     moved ||= onto !== base;
     const change = moved

@@ -7,7 +7,7 @@ import { jobsToStart } from '../../domain/scheduler.ts';
 import { keepStart, paragraphs } from '../../domain/text.ts';
 import { causeOf } from '../activities.ts';
 import { handDown } from '../messages.ts';
-import { moveQueue, send } from './requests.ts';
+import { moveQueue, permit, send } from './requests.ts';
 import {
   type Attempt,
   attemptsOf,
@@ -20,6 +20,8 @@ import {
 } from './state.ts';
 
 const reportLimit = 20_000;
+/** A job whose worktree is ready this soon is spared a round trip. After a longer setup it asks anew. */
+const permitMs = 1000;
 
 /** Starts every job that is ready, as far as there are slots. */
 export function startJobs(run: Run): void {
@@ -57,7 +59,7 @@ function startOf(run: Run, job: JobRecord): string {
   return landed.findLast((other) => withDependents(specs, [other.job]).has(job.spec.id))?.commit ?? spec.head;
 }
 
-function inputFor(run: Run, job: JobRecord, slot: number): JobInput {
+function inputFor(run: Run, job: JobRecord, slot: number, permitted: boolean): JobInput {
   const { context } = run.start;
   const lane = laneOf(run, job);
   const { base, origin, ordered, delivery } = lane.spec;
@@ -76,6 +78,7 @@ function inputFor(run: Run, job: JobRecord, slot: number): JobInput {
     evidence: evidenceFor(run, job),
     guidance: job.guidance,
     kept: job.outcome?.progress,
+    permittedUntil: permitted ? Date.now() + permitMs : 0,
   };
 }
 
@@ -90,7 +93,8 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
   const { spec } = job;
   job.standing = 'running';
   job.attempts++;
-  const input = inputFor(run, job, freeSlot(run));
+  const account = { spend: noSpend };
+  const input = inputFor(run, job, freeSlot(run), permit(run, job, account));
   job.guidance = '';
   const child = startChild('runJob', {
     workflowId: jobWorkflowId(run.start.context, spec),
@@ -100,7 +104,7 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
     workflowTaskTimeout: workflowInfo().taskTimeoutMs,
   });
   const flags = { parked: false, early: false, outdated: false, stopping: false };
-  const attempt: Attempt = { child, slot: input.site.slot, spend: noSpend, heard: 0, sent: 0, ...flags };
+  const attempt: Attempt = { child, slot: input.site.slot, ...account, heard: 0, sent: 0, ...flags };
   job.attempt = attempt;
   run.emit({ type: 'job-started', job: spec.id, attempt: job.attempts });
   run.label();

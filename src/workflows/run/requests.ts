@@ -5,7 +5,16 @@ import { jobMessageSchema, type Reply, type Request, type RunMessage } from '../
 import { promptBudget } from '../../domain/prompt.ts';
 import { keepStart, paragraphs } from '../../domain/text.ts';
 import { runToJob } from '../messages.ts';
-import { type Attempt, type JobRecord, jobsOf, laneOf, pause, type Run, totalSpend } from './state.ts';
+import {
+  type Attempt,
+  type Hold,
+  type JobRecord,
+  jobsOf,
+  laneOf,
+  pause,
+  type Run,
+  totalSpend,
+} from './state.ts';
 
 type RequestOf<Type> = Extract<Request, { type: Type }>;
 
@@ -61,26 +70,39 @@ async function proceed(asker: Asker, { blocked }: RequestOf<'proceed'>): Promise
   return takeNews(asker);
 }
 
+function providerOf(run: Run, { spec }: JobRecord): string {
+  return (spec.route ?? run.start.context.route).provider;
+}
+
+function holdOn(run: Run, job: JobRecord): Hold | undefined {
+  const hold = run.holds.get(providerOf(run, job));
+  return hold && hold.until > Date.now() ? hold : undefined;
+}
+
+function overBudget(run: Run): string | undefined {
+  return budgetReached(run.start.context.settings.budget, budgetUse(totalSpend(run)));
+}
+
+/** Allows a call if nothing stands in its way. It counts at once, so jobs that ask together cannot pass the budget together. */
+export function permit(run: Run, job: JobRecord, attempt: Pick<Attempt, 'spend'>): boolean {
+  if (run.pause ?? overBudget(run) ?? holdOn(run, job)) return false;
+  attempt.spend = { ...attempt.spend, calls: attempt.spend.calls + 1 };
+  return true;
+}
+
 async function permitCall(asker: Asker, request: RequestOf<'call'>): Promise<Reply> {
   const { run, job, attempt, until } = asker;
-  const provider = (): string => (job.spec.route ?? run.start.context.route).provider;
-  if (request.hold) run.holds.set(provider(), request.hold);
-  while (!attempt.stopping) {
-    const hold = run.holds.get(provider());
-    const reached = budgetReached(run.start.context.settings.budget, budgetUse(totalSpend(run)));
-    if (reached ?? run.pause) {
-      if (reached) pause(run, reached);
-      run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail: 'The run is paused.' });
-      await until(() => !run.pause);
-    } else if (hold && hold.until > Date.now()) {
-      run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail: hold.why, until: hold.until });
-      const lifted = (): boolean => attempt.stopping || run.holds.get(provider()) !== hold;
-      await condition(lifted, hold.until - Date.now(), { summary: `Wait for ${provider()}` });
-    } else {
-      // Counted now, so that jobs which ask together cannot pass the budget together.
-      attempt.spend = { ...attempt.spend, calls: attempt.spend.calls + 1 };
-      break;
-    }
+  if (request.hold) run.holds.set(providerOf(run, job), request.hold);
+  while (!attempt.stopping && !permit(run, job, attempt)) {
+    const reached = overBudget(run);
+    if (reached) pause(run, reached);
+    const hold = run.pause ? undefined : holdOn(run, job);
+    const detail = hold?.why ?? 'The run is paused.';
+    run.emit({ type: 'step', job: job.spec.id, step: 'wait', detail, until: hold?.until });
+    const lifted = (): boolean => attempt.stopping || holdOn(run, job) !== hold;
+    if (hold)
+      await condition(lifted, hold.until - Date.now(), { summary: `Wait for ${providerOf(run, job)}` });
+    else await until(() => !run.pause);
   }
   return takeNews(asker);
 }
@@ -95,7 +117,7 @@ async function awaitPlanOrder({ run, job, attempt, until }: Asker): Promise<void
   attempt.early = false;
 }
 
-async function join(asker: Asker, { base, commit }: RequestOf<'join'>): Promise<Reply> {
+async function join(asker: Asker, { base, commit, passed }: RequestOf<'join'>): Promise<Reply> {
   const { run, job, attempt, until } = asker;
   const { id } = job.spec;
   const lane = laneOf(run, job);
@@ -107,6 +129,7 @@ async function join(asker: Asker, { base, commit }: RequestOf<'join'>): Promise<
   await until(() => place() !== undefined || attempt.verdict !== undefined);
   const onto = place() ?? lane.queue.head;
   if (onto === base) moveQueue(run, job, { type: 'replayed', job: id, candidate: commit });
+  if (onto === base && passed) return judge(asker, { type: 'checked', passed, green: false });
   return { onto, green: lane.green.has(onto) };
 }
 
@@ -158,7 +181,8 @@ export async function hearJob(run: Run, message: unknown): Promise<void> {
   run.advance();
   const reply = await replying;
   attempt.parked = false;
-  const stop = attempt.stopping && reply.verdict !== 'landed';
-  if (stop) moveQueue(run, job, { type: 'leave', job: data.job });
-  await send(attempt, stop ? { stop } : reply);
+  // A commit that has landed cannot be stopped any more.
+  if (attempt.verdict === 'landed') return send(attempt, { verdict: 'landed' });
+  if (attempt.stopping) moveQueue(run, job, { type: 'leave', job: data.job });
+  await send(attempt, attempt.stopping ? { stop: true } : reply);
 }

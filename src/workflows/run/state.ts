@@ -58,6 +58,11 @@ export interface LaneRecord {
   deliver: () => void;
 }
 
+export interface Hold {
+  until: number;
+  why: string;
+}
+
 export interface Run {
   start: RunStart;
   /** Folded from the run's own events; those of its jobs are in their histories. */
@@ -66,7 +71,7 @@ export interface Run {
   lanes: Map<string, LaneRecord>;
   worktrees: { made: number; free: string[] };
   /** Providers that nobody may call for a time. */
-  holds: Map<string, { until: number; why: string }>;
+  holds: Map<string, Hold>;
   pause?: { reason: string; byUser: boolean };
   approval?: { check: (proposal: unknown) => unknown; approved: boolean };
   resumes: number;

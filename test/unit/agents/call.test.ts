@@ -97,7 +97,7 @@ describe.each(['claude', 'codex'])('%s', (provider) => {
     await first.working;
     first.stop();
     const stopped = await first;
-    expect(stopped).toMatchObject({ end: { kind: 'interrupted' }, progressed: true });
+    expect(stopped).toMatchObject({ end: { kind: 'interrupted' } });
 
     agent.script(() => 'Done.');
     const second = await start(provider, { session: stopped.session });
@@ -139,7 +139,6 @@ describe.each(['claude', 'codex'])('%s', (provider) => {
     expect(await start(provider)).toMatchObject({
       end: { kind, message: expect.stringMatching(message) },
       session: undefined,
-      progressed: false,
     });
   });
 
