@@ -5,6 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { LocusError } from '../domain/errors.ts';
 import type { Environment } from '../domain/repository.ts';
+import { formatVersion, parseStored } from '../domain/settings-layers.ts';
 import { homeFolder } from './home.ts';
 import { bootId } from './process/identity.ts';
 
@@ -17,7 +18,10 @@ export function runFolder(runId: string, ...parts: string[]): string {
 
 export function saveEnvironment(runId: string, env: Environment): void {
   const path = join(homeFolder('private', 'runs', runId), 'environment');
-  writeFileAtomic.sync(path, JSON.stringify({ bootId: bootId(), env }), { mode: 0o600, fsync: false });
+  writeFileAtomic.sync(path, JSON.stringify({ bootId: bootId(), formatVersion, env }), {
+    mode: 0o600,
+    fsync: false,
+  });
 }
 
 /** The environment of the shell that started the run. After a reboot there is none, so no model is called unasked. */
@@ -26,7 +30,7 @@ export function readEnvironment(runId: string): Environment {
   const saved = existsSync(path) ? readFileSync(path, 'utf8') : '';
   // Only a file of this boot is known to be whole.
   if (saved.startsWith(`{"bootId":${JSON.stringify(bootId())}`))
-    return savedSchema.parse(JSON.parse(saved)).env;
+    return savedSchema.parse(parseStored(path, saved)).env;
   throw new LocusError('This machine has restarted since the run began. Its work is kept.');
 }
 

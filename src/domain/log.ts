@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { agentEventSchema } from './agent.ts';
+import { LocusError } from './errors.ts';
+import { parseStored } from './settings-layers.ts';
 
 /** One line of a job's log, `.locus/logs/<run>/<job>.jsonl`. All its text is redacted. */
 export const logEntrySchema = z.discriminatedUnion('type', [
@@ -18,8 +20,9 @@ export type LogEntry = z.infer<typeof logEntrySchema>;
 /** A line that a crash cut short is no entry. */
 export function parseLogEntry(line: string): LogEntry | undefined {
   try {
-    return logEntrySchema.parse(JSON.parse(line));
-  } catch {
+    return logEntrySchema.parse(parseStored('This log', line));
+  } catch (error) {
+    if (error instanceof LocusError) throw error;
     return undefined;
   }
 }

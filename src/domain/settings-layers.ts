@@ -33,6 +33,13 @@ export function checkFormat({ file, values }: Layer): void {
   );
 }
 
+/** The values in a JSON file that only Locus writes. */
+export function parseStored(file: string, text: string): unknown {
+  const values: unknown = JSON.parse(text);
+  if (isRecord(values)) checkFormat({ file, values });
+  return values;
+}
+
 /** Locus 0.26 writes null and "" for what is not set. Only for a command does "" mean something: none. */
 export function withoutBlanks(values: Values, section = ''): Values {
   return Object.fromEntries(

@@ -6,6 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { homeFolder } from '../adapters/home.ts';
 import { bootId, findProcess } from '../adapters/process/identity.ts';
+import { formatVersion, parseStored } from '../domain/settings-layers.ts';
 
 export const namespace = 'default';
 export const taskQueue = 'locus';
@@ -46,11 +47,11 @@ export function thisBuild(): EngineState['build'] {
 
 export function readState(): EngineState | undefined {
   const path = engineFile('state.json');
-  return existsSync(path) ? stateSchema.parse(JSON.parse(readFileSync(path, 'utf8'))) : undefined;
+  return existsSync(path) ? stateSchema.parse(parseStored(path, readFileSync(path, 'utf8'))) : undefined;
 }
 
 export function writeState(state: EngineState): void {
-  writeFileAtomic.sync(engineFile('state.json'), JSON.stringify(state));
+  writeFileAtomic.sync(engineFile('state.json'), JSON.stringify({ formatVersion, ...state }));
 }
 
 export function identify(pid: number | undefined): KnownProcess | undefined {

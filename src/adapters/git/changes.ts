@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
 import { type Checkout, git, gitList } from './git.ts';
 import { resetTo } from './worktree.ts';
 
@@ -22,11 +23,13 @@ export type WorktreeNotes = z.infer<typeof notesSchema>;
 
 export function readNotes({ gitDir }: Checkout): WorktreeNotes | undefined {
   const path = join(gitDir, 'locus.json');
-  return existsSync(path) ? notesSchema.parse(JSON.parse(readFileSync(path, 'utf8'))) : undefined;
+  return existsSync(path) ? notesSchema.parse(parseStored(path, readFileSync(path, 'utf8'))) : undefined;
 }
 
 export function writeNotes({ gitDir }: Checkout, notes: WorktreeNotes): void {
-  writeFileAtomic.sync(join(gitDir, 'locus.json'), JSON.stringify(notes), { fsync: false });
+  writeFileAtomic.sync(join(gitDir, 'locus.json'), JSON.stringify({ formatVersion, ...notes }), {
+    fsync: false,
+  });
 }
 
 function stamp({ root }: Checkout, path: string): string {

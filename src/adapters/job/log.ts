@@ -2,6 +2,7 @@ import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { LogEntry } from '../../domain/log.ts';
+import { formatVersion } from '../../domain/settings-layers.ts';
 import { localFolder } from '../project/files.ts';
 
 export function openLog(root: string, runId: string, jobId: string): string {
@@ -11,7 +12,7 @@ export function openLog(root: string, runId: string, jobId: string): string {
 }
 
 export function appendLog(path: string, entry: LogEntry): void {
-  appendFileSync(path, `${JSON.stringify(entry)}\n`);
+  appendFileSync(path, `${JSON.stringify({ formatVersion, ...entry })}\n`);
 }
 
 /** How many of a call's events an earlier worker has logged. */
