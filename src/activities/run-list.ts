@@ -48,3 +48,15 @@ export async function listOpenRuns(client: Client, project: string): Promise<Lis
   const current = await Promise.all(listed.map(({ execution }) => readRow(client, execution)));
   return current.filter(({ open }) => open);
 }
+
+/** Whether a run that is not among `open` was still at work at that time. */
+export async function hasEndedSince(
+  client: Client,
+  project: string,
+  time: number,
+  open: ListedRun[],
+): Promise<boolean> {
+  const filter = `(ExecutionStatus = 'Running' OR CloseTime >= '${new Date(time).toISOString()}')`;
+  const listed = await listRuns(client, project, { filter });
+  return listed.some(({ id }) => !open.some((run) => run.id === id));
+}

@@ -13,6 +13,7 @@ import type { Environment } from '../domain/repository.ts';
 import { type Graph, type RunStart, runWorkflowId } from '../domain/run-plan.ts';
 import { firstRow, runRowSchema } from '../domain/run-row.ts';
 import { searchAttributes } from '../domain/search-attributes.ts';
+import { beginStart, endStart, sweepFalseStarts } from './false-starts.ts';
 import { type Execution, type ListedRun, listOpenRuns, listRuns } from './run-list.ts';
 
 export interface OpenRun {
@@ -51,6 +52,8 @@ export async function startRunAs<Input extends RunInput>(
   const { context, title } = start;
   const workflowId = runWorkflowId(context.project, name);
   assertFits(start);
+  await sweepFalseStarts(client);
+  beginStart(context.id, workflowId);
   saveEnvironment(context.id, env);
   const options: WorkflowStartOptions = {
     workflowId,
@@ -75,12 +78,14 @@ export async function startRunAs<Input extends RunInput>(
         if (!(error instanceof Error && /search attribute/i.test(messageOf(error.cause)))) throw error;
         return client.workflow.start(workflow, options);
       });
+    endStart(context.id);
     return { id: context.id, execution: { workflowId, runId } };
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    await removeRunFolder(context.id);
     const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
     const { data: row } = runRowSchema.safeParse(memo?.row);
+    // An activity that is done again meets the run that it started itself.
+    if (row && row.id !== context.id) await removeRunFolder(context.id);
     if (row) return { id: row.id, execution: { workflowId, runId } };
     await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
     return startRunAs(starter, workflow, name, start);

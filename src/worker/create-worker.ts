@@ -1,4 +1,5 @@
 import { DefaultLogger, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import { takeOverErrands } from '../adapters/process/errands.ts';
 import { createCodec, disarm } from './codec.ts';
 import { builtFile } from './engine-files.ts';
 import { guard } from './guard.ts';
@@ -23,7 +24,8 @@ export const withWorkflows = {
 } satisfies Partial<WorkerOptions>;
 
 /** A Temporal worker, for the embedded engine or a pool. */
-export function createWorker(key: Buffer, options: WorkerOptions): Promise<Worker> {
+export async function createWorker(key: Buffer, options: WorkerOptions): Promise<Worker> {
+  await takeOverErrands();
   return LocusWorker.create({
     dataConverter: {
       payloadCodecs: [createCodec(key)],

@@ -3,6 +3,7 @@ import { LocusError } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/repository.ts';
 import { createRedactor } from '../../domain/secrets.ts';
 import { oneLine } from '../../domain/text.ts';
+import { awaitErrand, errandMark } from '../process/errands.ts';
 
 /** The user's checkout, or one of Locus's worktrees. */
 export interface Checkout {
@@ -55,7 +56,7 @@ export async function tryGit(
   };
   const subprocess = execa('git', [...settings, ...args], {
     cwd: root,
-    env: { ...env, ...located, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
+    env: { ...env, ...located, ...errandMark, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
     extendEnv: false,
     input: options.input ?? '',
     ...(options.file === undefined ? {} : { stdout: { file: options.file } }),
@@ -72,7 +73,7 @@ export async function tryGit(
       process.kill(-subprocess.pid, 'SIGKILL');
   };
   const timer = options.timeoutMs === undefined ? undefined : setTimeout(endGroup, options.timeoutMs);
-  const { failed, stdout, stderr, shortMessage = '' } = await subprocess;
+  const { failed, stdout, stderr, shortMessage = '' } = await awaitErrand(subprocess);
   clearTimeout(timer);
   return { ok: !failed, timedOut, stdout, stderr: stderr || shortMessage };
 }

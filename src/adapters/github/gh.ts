@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { LocusError, TransientError } from '../../domain/errors.ts';
 import type { Environment, Repository } from '../../domain/repository.ts';
 import { oneLine } from '../../domain/text.ts';
+import { awaitErrand, errandMark } from '../process/errands.ts';
 
 export interface GitHub {
   repository: Repository;
@@ -32,14 +33,15 @@ async function gh(
   args: string[],
   input = '',
 ): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
-  const result = await execa('gh', args, {
-    env: { ...env, ...plainOutput },
+  const subprocess = execa('gh', args, {
+    env: { ...env, ...plainOutput, ...errandMark },
     extendEnv: false,
     input,
     reject: false,
     stripFinalNewline: false,
     timeout: 60_000,
   });
+  const result = await awaitErrand(subprocess);
   if (result.code === 'ENOENT' || result.code === 'EACCES') {
     throw new LocusError('The GitHub CLI (gh) is not installed. Get it from https://cli.github.com.');
   }

@@ -39,7 +39,9 @@ export async function setUp(place: Workplace, trusted = false): Promise<Omit<Fau
 async function checkOut(place: Workplace, commit: string): Promise<void> {
   const { repository, checkout, lane } = place;
   // An agent may have changed a submodule's git files, so a worktree that has any is not used again.
-  if (worktreeExists(checkout) && !hasSubmodules(checkout)) return restore(checkout, commit);
+  const isReusable = worktreeExists(checkout) && !hasSubmodules(checkout);
+  // Nor is one that a dead worker may have left half made.
+  if (isReusable && (!place.retried || readNotes(checkout))) return restore(checkout, commit);
   await addWorktree(repository, place.worktree, commit);
   if (lane.origin === 'stranger') return;
   await checkLargeFiles(checkout);

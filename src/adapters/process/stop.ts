@@ -68,7 +68,7 @@ function findFamily(record: ProcessRecord, known: LiveProcess[]): LiveProcess[] 
   return [...family];
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+export function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {

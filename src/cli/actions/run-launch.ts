@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Client } from '@temporalio/client';
-import { type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
+import { hasEndedSince, type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
 import { withClaims } from '../../activities/run-start.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
 import { describeRoute } from '../../domain/agent.ts';
@@ -19,6 +19,7 @@ interface Launch {
   numbers: number[];
   options: IssueRunOptions;
   prepare: () => Promise<{ reading: Reading; billing: string }>;
+  readAgain: () => Promise<Reading>;
 }
 
 /** The open runs that the command means: those it would have started, or with `--resume` those that wait. */
@@ -54,7 +55,10 @@ function startNew(client: Client, launched: Launch, reading: Reading, billing: s
   return withClaims(client, context.project, async (open) => {
     const meant = meantRuns(open, launched);
     if (meant.length > 0) return meant;
-    const { skipped, ...work } = await reading(claimsOf(open, options.takeOver));
+    // GitHub was read as this command began. A run that has ended since has done some of that work.
+    const isStale = await hasEndedSince(client, context.project, performance.timeOrigin, open);
+    const current = isStale ? await launched.readAgain() : reading;
+    const { skipped, ...work } = await current(claimsOf(open, options.takeOver));
     for (const line of skipped) tell(line);
     if (work.graph.lanes.length === 0) return [];
 

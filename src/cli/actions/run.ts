@@ -40,7 +40,8 @@ export async function run(references: string[], options: IssueRunOptions): Promi
   const preparing = options.resume ? undefined : prepare();
   preparing?.catch(() => {});
   const { launch } = await import('./run-launch.ts');
-  await launch({ context, numbers, options, prepare: () => preparing ?? prepare() });
+  const readAgain = (): Promise<Reading> => read(fetchBranches(project));
+  await launch({ context, numbers, options, prepare: () => preparing ?? prepare(), readAgain });
 }
 
 function readWork(

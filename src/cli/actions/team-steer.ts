@@ -72,9 +72,11 @@ export async function attendTeam(
 export async function approve(reference: string, options: TeamRunOptions): Promise<void> {
   const selection = await selectTeamRun(reference);
   const { client, run } = selection;
-  if (!run.open) throw new LocusError(`Run ${run.id} has ended.`);
+  // Approving again follows the run, as any command does that is run again.
+  const isApproved = (await viewOf(selection)).jobs.some(({ phase }) => phase !== 'Planning');
+  if (!run.open && !isApproved) throw new LocusError(`Run ${run.id} has ended.`);
   const interrupt = catchInterrupt();
-  await approvePlan(selection);
+  if (!isApproved) await approvePlan(selection);
   await attendAll(client, [run], options, interrupt);
 }
 

@@ -39,6 +39,8 @@ async function* pages(
       yield page.history?.events ?? [];
       if (page.nextPageToken.length === 0) return;
       ({ nextPageToken } = page);
+      // The server can outlive its supervisor, and then nothing restarts a worker that dies.
+      if (follow && !page.history?.events?.length) await assertEngineRuns();
     } catch (error) {
       if (follow?.aborted) return;
       if (!follow || !isGrpcServiceError(error) || !lostConnection.has(error.code)) throw error;

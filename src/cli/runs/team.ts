@@ -5,7 +5,7 @@ import { checkIdentity } from '../../adapters/git/commit.ts';
 import { shortHash } from '../../adapters/hash.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
 import { projectKey, snapshot } from '../../adapters/sources/snapshot.ts';
-import { isKept, keepBaseline } from '../../adapters/team/result.ts';
+import { discardResult, isKept, keepBaseline } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { RunContext } from '../../domain/run-plan.ts';
 import { pickRun } from '../../domain/run-reference.ts';
@@ -50,9 +50,12 @@ export async function startTeamRun(
   start: Omit<TeamRun, 'workflowId'>,
   identity: unknown,
 ): Promise<OpenRun> {
+  // First, or a command that is killed would leave a run whose result counts as discarded.
+  await keepBaseline(project, start.context.id, start.baseline);
   const run = await startRun(client, 'runTeam', `team-${shortHash([project.root, identity])}`, start);
-  if (run.id === start.context.id) await keepBaseline(project, run.id, start.baseline);
-  else tell(`Run ${run.id} has this request already. Following that one.`);
+  if (run.id === start.context.id) return run;
+  await discardResult(project, start.context.id);
+  tell(`Run ${run.id} has this request already. Following that one.`);
   return run;
 }
 

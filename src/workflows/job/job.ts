@@ -5,7 +5,7 @@ import { count, paragraphs } from '../../domain/text.ts';
 import { act, causeOf } from '../activities.ts';
 import { acceptInput } from '../messages.ts';
 import { consultAgent } from './agent.ts';
-import { land, type Landing } from './land.ts';
+import { keep, land, type Landing } from './land.ts';
 import { Job, JobEnded } from './link.ts';
 
 /** One job of a run: worktree, agent, commit, verify and bounded repair. */
@@ -89,12 +89,6 @@ async function commit(job: Job): Promise<Change | undefined> {
   const change = await job.step('commit', () => act('Commit').commitWork(job.site, job.progress));
   if (change) keep(job, change);
   return change;
-}
-
-function keep(job: Job, change: Change): void {
-  const { base, commit: id } = change;
-  if (id !== job.progress.change?.commit) job.emit({ type: 'checkpoint', job: job.id, base, commit: id });
-  job.progress = { ...job.progress, base, change };
 }
 
 function report({

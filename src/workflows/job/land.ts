@@ -11,6 +11,12 @@ export interface Landing {
   others: string;
 }
 
+export function keep(job: Job, change: Change): void {
+  const { base, commit: id } = change;
+  if (id !== job.progress.change?.commit) job.emit({ type: 'checkpoint', job: job.id, base, commit: id });
+  job.progress = { ...job.progress, base, change };
+}
+
 async function verify(job: Job, change: Change, baseIsGreen: boolean): Promise<Check> {
   if (!job.site.run.settings.commands.verify) return { result: 'no-command' };
   const check = await job.step('verify', () => act('Verify').verifyChange(job.site, change, baseIsGreen));
@@ -36,6 +42,8 @@ export async function land(job: Job, original: Change): Promise<Landing> {
     const change = moved
       ? await job.step('queue', () => act('Replay on the queue').replayChange(job.site, original, onto))
       : original;
+    // A job that is stopped from here on must know what its worktree holds.
+    keep(job, change);
     if (onto !== base) await job.tell({ type: 'replayed', candidate: change.fault ? onto : change.commit });
 
     const check = change.fault ? undefined : await verify(job, change, green);
