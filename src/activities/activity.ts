@@ -58,11 +58,18 @@ async function attend(key: string, flight: Flight, context: Context): Promise<un
   }
 }
 
+type Work = (effort: Effort, ...args: unknown[]) => Promise<unknown>;
+
+/** The function that an activity was made of, for another activity to wrap. */
+export function workOf(made: (...args: never[]) => Promise<unknown>): Work {
+  return Reflect.get(made, 'work') as Work;
+}
+
 /** Makes an activity of a function. It heartbeats by itself, and only a `TransientError` is retried. */
 export function activity<Args extends unknown[], Result>(
   work: (effort: Effort, ...args: Args) => Promise<Result>,
 ): (...args: Args) => Promise<Result> {
-  return (...args) => {
+  const made = (...args: Args): Promise<Result> => {
     const context = Context.current();
     const { task, repeats } = parseActivityId(context.info.activityId);
     const retried = context.info.attempt > 1 || repeats > 0;
@@ -70,4 +77,5 @@ export function activity<Args extends unknown[], Result>(
     flights.set(task, flight);
     return attend(task, flight, context) as Promise<Result>;
   };
+  return Object.assign(made, { work });
 }

@@ -1,3 +1,4 @@
+import { gatherCommits } from '../adapters/pool/checkpoints.ts';
 import type { Project } from '../adapters/project/project.ts';
 import { readEnvironment } from '../adapters/run-folder.ts';
 import * as feedback from '../adapters/sources/feedback.ts';
@@ -15,6 +16,10 @@ function projectActivity<Args extends unknown[], Result>(
 }
 
 export const planReview = projectActivity(reviews.planReview);
-export const deliverReview = projectActivity(reviews.deliverReview);
+export const deliverReview = activity(async (_, run: RunContext, reviewed: reviews.Reviewed) => {
+  const project = { ...run, env: readEnvironment(run.id) };
+  if (run.pool) await gatherCommits(project, 'origin', [reviewed.base, reviewed.head]);
+  return reviews.deliverReview(project, reviewed);
+});
 export const planIteration = projectActivity(feedback.planIteration);
 export const deliverReplies = projectActivity(feedback.deliverReplies);

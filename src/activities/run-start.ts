@@ -52,9 +52,11 @@ export async function startRunAs<Input extends RunInput>(
   const { context, title } = start;
   const workflowId = runWorkflowId(context.project, name);
   assertFits(start);
-  await sweepFalseStarts(client);
-  beginStart(context.id, workflowId);
-  saveEnvironment(context.id, env);
+  if (!context.pool) {
+    await sweepFalseStarts(client);
+    beginStart(context.id, workflowId);
+    saveEnvironment(context.id, env);
+  }
   const options: WorkflowStartOptions = {
     workflowId,
     taskQueue,
@@ -87,6 +89,7 @@ export async function startRunAs<Input extends RunInput>(
     // An activity that is done again meets the run that it started itself.
     if (row && row.id !== context.id) await removeRunFolder(context.id);
     if (row) return { id: row.id, execution: { workflowId, runId } };
+    if (context.pool) throw new LocusError(`${workflowId} is open under another key. Check LOCUS_POOL_KEY.`);
     await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
     return startRunAs(starter, workflow, name, start);
   }

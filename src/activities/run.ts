@@ -5,6 +5,7 @@ import type { GitHub } from '../adapters/github/gh.ts';
 import { setIssueStates } from '../adapters/github/labels.ts';
 import * as pullRequests from '../adapters/github/pull-requests.ts';
 import { repositoryOf } from '../adapters/job/workplace.ts';
+import { gatherCommits } from '../adapters/pool/checkpoints.ts';
 import { readEnvironment, removeRunFolder } from '../adapters/run-folder.ts';
 import { LocusError } from '../domain/errors.ts';
 import type { RunContext } from '../domain/run-plan.ts';
@@ -18,6 +19,7 @@ export function githubOf({ id, repository }: RunContext): GitHub {
 export const pushBranch = activity(async (_, run: RunContext, push: remotes.Push) => {
   const repository = repositoryOf(run);
   const { remote = 'origin' } = run;
+  if (run.pool) await gatherCommits(repository, remote, [push.head]);
   if (usesLargeFiles(repository)) await remotes.pushLargeFiles(repository, remote, push.head);
   return remotes.pushBranch(repository, remote, push);
 });

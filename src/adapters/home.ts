@@ -13,7 +13,10 @@ export function locusHome(): string {
  * A folder under the home that only the user can enter.
  * `private` holds the key, the database and runs' environments: no sandbox may read it.
  */
-export function homeFolder(area: 'private' | 'worktrees' | 'cache' | 'tools', ...parts: string[]): string {
+export function homeFolder(
+  area: 'private' | 'worktrees' | 'clones' | 'cache' | 'tools',
+  ...parts: string[]
+): string {
   const path = join(locusHome(), area, ...parts);
   mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;

@@ -24,8 +24,16 @@ export function saveEnvironment(runId: string, env: Environment): void {
   });
 }
 
+let ownEnvironment: Environment | undefined;
+
+/** A pool's worker has its own logins, and uses them for every run. */
+export function useOwnEnvironment(env: Environment): void {
+  ownEnvironment = env;
+}
+
 /** The environment of the shell that started the run. After a reboot there is none, so no model is called unasked. */
 export function readEnvironment(runId: string): Environment {
+  if (ownEnvironment) return ownEnvironment;
   const path = runFolder(runId, 'environment');
   const saved = existsSync(path) ? readFileSync(path, 'utf8') : '';
   // Only a file of this boot is known to be whole.

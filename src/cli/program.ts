@@ -18,6 +18,7 @@ import { addConfig } from './commands/config.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addCompletion } from './commands/completion.ts';
 import { addTeam } from './commands/team.ts';
+import { addWorker } from './commands/worker.ts';
 
 export function createProgram(): Command {
   const program = new Command('locus')
@@ -39,6 +40,7 @@ export function createProgram(): Command {
   addClean(program);
   addMemory(program);
   addServer(program);
+  addWorker(program);
   addExec(program);
   addInit(program);
   addConfig(program);

@@ -64,6 +64,8 @@ const eventBodySchema = z.discriminatedUnion('type', [
     type: z.literal('step'),
     job,
     step: z.enum(['prepare', 'agent', 'commit', 'queue', 'verify', 'wait']),
+    /** In a pool: the worker that does it. */
+    host: z.string().optional(),
     /** For `wait`: why, and until when. */
     detail: z.string().optional(),
     until: z.number().optional(),

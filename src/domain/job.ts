@@ -32,6 +32,9 @@ export const checkSchema = z.discriminatedUnion('result', [
   z.object({ result: z.literal('failed'), fault: faultSchema }),
 ]);
 
+/** In a pool: the worker that has a job, the provider that it was chosen for, and the job's worktree there. */
+const placementSchema = z.object({ host: z.string(), provider: z.string(), worktree: idSchema });
+
 /** What a later attempt needs to go on where this one ended. */
 export const progressSchema = z.object({
   base: commitSchema,
@@ -42,6 +45,7 @@ export const progressSchema = z.object({
   subject: z.string().optional(),
   session: sessionSchema.optional(),
   change: changeSchema.optional(),
+  placement: placementSchema.optional(),
 });
 
 const ended = { progress: progressSchema, spend: spendSchema };
@@ -84,6 +88,7 @@ export const jobInputSchema = z.object({
 export type Fault = z.infer<typeof faultSchema>;
 export type Change = z.infer<typeof changeSchema>;
 export type Check = z.infer<typeof checkSchema>;
+export type Placement = z.infer<typeof placementSchema>;
 export type Progress = z.infer<typeof progressSchema>;
 export type JobOutcome = z.infer<typeof jobOutcomeSchema>;
 export type JobSite = z.infer<typeof jobSiteSchema>;

@@ -19,6 +19,8 @@ export const runContextSchema = z.object({
   repository: repositorySchema.optional(),
   /** Set when `remote` is a fork of `repository`; `upstream` is where to fetch the base from. */
   fork: z.object({ repository: repositorySchema, upstream: z.string() }).optional(),
+  /** A pool's workers do the work, each in its own clone. */
+  pool: z.boolean().optional(),
   /** With flags and detected commands filled in. */
   settings: settingsSchema,
   route: routeSchema,
@@ -97,6 +99,7 @@ export const runFlagsSchema = z.object({
   sequential: z.boolean().optional(),
   sandbox: z.union([z.literal(false), z.enum(['os', 'docker'])]).optional(),
   budget: z.record(z.string(), z.number()).optional(),
+  pool: z.boolean().optional(),
   review: z.boolean().optional(),
 });
 

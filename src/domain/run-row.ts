@@ -36,7 +36,7 @@ export function toRow({ context, flags, source, branches = [] }: Start, view: Ru
     kind,
     title,
     root: context.root,
-    flags,
+    flags: { ...flags, pool: context.pool },
     source,
     status,
     reason,

@@ -83,6 +83,8 @@ export const settingsSchema = z.looseObject({
   temporal: z
     .looseObject({
       address: z.string().optional().describe('A shared Temporal server, in place of the embedded one.'),
+      queue: z.string().min(1).default('default').describe('The pool, where a server has several.'),
+      failoverSeconds: z.number().min(1).default(60).describe('How long a silent worker keeps its jobs.'),
     })
     .prefault({}),
 });

@@ -1,9 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { Client, Connection, type WorkflowClientInterceptor } from '@temporalio/client';
+import {
+  Client,
+  Connection,
+  type ConnectionOptions,
+  type WorkflowClientInterceptor,
+} from '@temporalio/client';
 import { defaultPayloadConverter } from '@temporalio/common';
+import { type PoolAccess, poolAccess } from '../adapters/pool/access.ts';
+import { LocusError, messageOf } from '../domain/errors.ts';
+import type { RunContext } from '../domain/run-plan.ts';
+import { oneLine } from '../domain/text.ts';
 import { createCodec, disarm } from './codec.ts';
-import { engineFile, namespace, readKey } from './engine-files.ts';
+import { engineFile, namespace, readKey, taskQueue } from './engine-files.ts';
 import { ensureEngine } from './engine.ts';
 import { failureConverter } from './failure-converter.ts';
 import { eventually, loopback } from './port.ts';
@@ -28,24 +37,59 @@ function tolerateForeignMemos(connection: Connection): Connection {
   return connection;
 }
 
-export function clientAt(port: number): Client {
+/** The task queue of each client's workflows, where that is a pool's. */
+const pools = new WeakMap<Client, string>();
+
+function createClient(options: ConnectionOptions, space: string, key: Buffer): Client {
   const dataConverter = {
     payloadConverter: defaultPayloadConverter,
     failureConverter,
-    payloadCodecs: [createCodec(readKey())],
+    payloadCodecs: [createCodec(key)],
   };
+  return new Client({
+    connection: tolerateForeignMemos(Connection.lazy(options)),
+    namespace: space,
+    dataConverter,
+    interceptors: { workflow: [markStart] },
+  });
+}
+
+export function clientAt(port: number): Client {
   // A proxy that the user has set for the internet must not carry loopback traffic.
   const channelArgs = {
     'grpc.enable_http_proxy': 0,
     'grpc.initial_reconnect_backoff_ms': 50,
     'grpc.max_reconnect_backoff_ms': 500,
   };
-  return new Client({
-    connection: tolerateForeignMemos(Connection.lazy({ address: `${loopback}:${port}`, channelArgs })),
-    namespace,
-    dataConverter,
-    interceptors: { workflow: [markStart] },
-  });
+  return createClient({ address: `${loopback}:${port}`, channelArgs }, namespace, readKey());
+}
+
+/** One request checks the address, the login and the namespace. */
+export async function connectPool({ server, namespace: space, queue, key }: PoolAccess): Promise<Client> {
+  const client = createClient(
+    { ...server, channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 } },
+    space,
+    key,
+  );
+  pools.set(client, queue);
+  try {
+    await client.withDeadline(Date.now() + 5000, () =>
+      client.workflowService.describeNamespace({ namespace: space }),
+    );
+    return client;
+  } catch (error) {
+    throw new LocusError(
+      `The Temporal server at ${server.address} cannot be used (${oneLine(messageOf(error), 200)}). Check the address, the namespace, and the TLS or API key variables.`,
+    );
+  }
+}
+
+export function isPool(client: Client): boolean {
+  return pools.has(client);
+}
+
+export function queueOf(client: Client): string {
+  return pools.get(client) ?? taskQueue;
 }
 
 /** Runs are kept until the user cleans them. Temporal's own default is one day. */
@@ -66,4 +110,12 @@ export async function connect(tell: (text: string) => void, { ui = false } = {})
   const { port } = await ensureEngine({ ui, tell, ready: keepRuns });
   setInterval(() => writeFileSync(engineFile('lease'), ''), 30_000).unref();
   return clientAt(port);
+}
+
+/** A client of the engine that a run belongs on. */
+export async function connectFor(
+  { pool, settings }: RunContext,
+  tell: (text: string) => void,
+): Promise<Client> {
+  return pool ? connectPool(poolAccess(settings, process.env)) : connect(tell);
 }

@@ -8,11 +8,12 @@ import {
   uuid4,
 } from '@temporalio/workflow';
 import type * as all from '../activities/index.ts';
+import type { PoolActivities } from '../activities/pool.ts';
 import { messageOf } from '../domain/errors.ts';
 import { activityIdOf, type Order, receiptSchema } from '../domain/orders.ts';
 import { lineage } from './messages.ts';
 
-export type Activities = typeof all;
+export type Activities = typeof all & PoolActivities;
 
 /**
  * Activities bound their own work in time awake, which Temporal cannot count: its clock runs on while a laptop
@@ -27,6 +28,13 @@ const untilDone: ActivityOptions = {
 
 /** For work that is not worth holding a run for, such as a label. */
 export const bestEffort: ActivityOptions = { retry: { initialInterval: '500ms', maximumAttempts: 5 } };
+
+let destination: ActivityOptions = {};
+
+/** In a pool, this workflow's activities go to the workers that have its repository, or its worktree. */
+export function sendActivitiesTo(queue: Pick<ActivityOptions, 'taskQueue' | 'scheduleToStartTimeout'>): void {
+  destination = queue;
+}
 
 const maxForgeries = 5;
 
@@ -48,7 +56,7 @@ async function order(activityType: string, args: unknown[], options: ActivityOpt
 
 /** The activities, with the line that the Temporal UI shows for the one that is called. */
 export function act(summary: string, options: ActivityOptions = {}): Activities {
-  const chosen = { ...untilDone, summary, ...options };
+  const chosen = { ...untilDone, ...destination, summary, ...options };
   return new Proxy({} as Activities, {
     get:
       (_, name: string) =>

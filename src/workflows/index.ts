@@ -1,3 +1,4 @@
+export { askHost } from './ask-host.ts';
 export { capture } from './capture.ts';
 export { runIssues } from './issues.ts';
 export { runJob } from './job/job.ts';

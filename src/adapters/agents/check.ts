@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Route } from '../../domain/agent.ts';
 import type { Environment } from '../../domain/repository.ts';
+import type { RunContext } from '../../domain/run-plan.ts';
 import type { SandboxSettings } from '../../domain/settings.ts';
 import { probeDocker } from '../sandbox/docker.ts';
 import { checkHosts } from '../sandbox/policy.ts';
@@ -16,6 +17,14 @@ export async function checkProvider(
 ): Promise<{ billing: string }> {
   const [billing] = await Promise.all([checkLogin(route, env), checkSandbox(route, sandbox, env)]);
   return { billing };
+}
+
+/** Likewise for a run. In a pool, each worker has checked its own. */
+export async function checkRun(
+  { route, settings, pool }: Pick<RunContext, 'route' | 'settings' | 'pool'>,
+  env: Environment,
+): Promise<{ billing: string }> {
+  return pool ? { billing: "the logins of the pool's workers" } : checkProvider(route, settings.sandbox, env);
 }
 
 /** Says what calls are billed to, in words that follow "billed to". It does not test a key. */

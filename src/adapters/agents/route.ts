@@ -15,7 +15,7 @@ export function providerNamed(name: string): Provider {
   );
 }
 
-function installedProviders(env: Environment): string[] {
+export function installedProviders(env: Environment): string[] {
   return providers.map(({ name }) => name).filter((name) => findProgram(name, env));
 }
 
@@ -32,17 +32,27 @@ export function smallModel(provider: string): string {
   return providerNamed(provider).smallModel;
 }
 
-/** Who answers a run's calls. Flags win over settings, and a model's name may imply its provider. */
-export function resolveRoute({ ai }: Settings, overrides: Partial<Route>, env: Environment): Route {
+/** Who answers a run's calls. Flags win over settings, and a model's name may imply its provider. A `pool` brings its own. */
+export function resolveRoute(
+  { ai }: Settings,
+  { pool, ...overrides }: Partial<Route> & { pool?: boolean },
+  env: Environment,
+): Route {
   const ownerOf = (model = ''): string | undefined =>
     providers.find(({ models }) => models.test(model))?.name;
   const configured = ai.provider ?? ownerOf(ai.model);
-  const provider = overrides.provider ?? ownerOf(overrides.model) ?? configured ?? installedProviders(env)[0];
+  const provider =
+    overrides.provider ??
+    ownerOf(overrides.model) ??
+    configured ??
+    installedProviders(env)[0] ??
+    (pool && providers[0]?.name);
   if (!provider) {
     const choices = providers.map(({ install }) => `\`${install}\``).join(' or ');
     throw new LocusError(`No agent CLI is installed. Run ${choices}, and log in to it.`);
   }
-  locateProvider(providerNamed(provider), env);
+  const known = providerNamed(provider);
+  if (!pool) locateProvider(known, env);
 
   // The model in the settings was chosen for the provider in the settings.
   const model = overrides.model ?? (provider === (configured ?? provider) ? ai.model : undefined);

@@ -4,12 +4,12 @@ import { type Checkout, describeFailure, git, type GitResult, tryGit } from './g
 
 /** Fetches go to refs of Locus's own, so the user's remote-tracking branches stay where they left them. */
 const mirror = 'refs/locus/remote/';
-const timeoutMs = 20 * 60_000;
+export const timeoutMs = 20 * 60_000;
 
 const networkFault =
   /could not resolve host|temporary failure|timed out|connection (?:refused|reset|closed)|network is (?:unreachable|down)|no route to host|failed to connect|early EOF|returned error: (?:5\d\d|429)|HTTP 5\d\d/i;
 
-function remoteError(checkout: Checkout, result: GitResult, what: string, fix: string): Error {
+export function remoteError(checkout: Checkout, result: GitResult, what: string, fix: string): Error {
   const cause = describeFailure(checkout, { ...result, stderr: `${result.stderr} ${result.stdout}` });
   const transient = result.timedOut || networkFault.test(cause);
   return transient ? new TransientError(`${what}: ${cause}`) : new LocusError(`${what}: ${cause} ${fix}`);

@@ -60,7 +60,8 @@ export async function prepare(place: Workplace, head: string, kept: Progress | u
     const copies = lane.origin === 'user' ? await copyIncluded(repository, checkout) : [];
     writeNotes(checkout, { copies, leftovers: {}, touched: false });
   }
-  const fault = await setUp(place, lane.origin === 'user' && commit === lane.base);
+  // In a pool, the command is not the choice of the machine's owner.
+  const fault = await setUp(place, lane.origin === 'user' && commit === lane.base && !place.run.pool);
   if (fault) {
     const advice = fault.hint ?? 'Mend it, or set another command with `locus config set commands.setup`.';
     throw new LocusError(paragraphs(`${fault.summary}. ${advice}`, keepEnd(fault.output.trim(), 1500)));

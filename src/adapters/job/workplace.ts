@@ -9,6 +9,7 @@ import type { RunContext } from '../../domain/run-plan.ts';
 import { describeDuration, oneLine } from '../../domain/text.ts';
 import type { Checkout } from '../git/git.ts';
 import { worktreeOf } from '../git/worktree.ts';
+import { fileIn } from '../process/folder.ts';
 import { stopProcess } from '../process/stop.ts';
 import { readEnvironment, runFolder } from '../run-folder.ts';
 import { type CommandRequest, runCommand } from '../sandbox/command.ts';
@@ -49,15 +50,28 @@ export function openWorkplace(site: JobSite, effort: Effort): Workplace {
   };
 }
 
+type JobIds = Record<'run' | 'job', { id: string }>;
+type ProcessKind = 'calls' | 'commands';
+
 /** Each of a job's processes has a folder here: an agent call by its id, a command by chance. */
-export function processFolder({ run, job }: JobSite, kind: 'calls' | 'commands', name = ''): string {
+export function processFolder({ run, job }: JobIds, kind: ProcessKind, name = ''): string {
   return runFolder(run.id, 'jobs', job.id, kind, name);
 }
 
-export async function stopProcesses(site: JobSite, kind: 'calls' | 'commands'): Promise<void> {
-  const parent = processFolder(site, kind);
-  if (existsSync(parent))
-    await Promise.all(readdirSync(parent).map((name) => stopProcess(join(parent, name))));
+function processFolders(site: JobIds, only?: ProcessKind): string[] {
+  return (only ? [only] : (['calls', 'commands'] as const)).flatMap((kind) => {
+    const parent = processFolder(site, kind);
+    return existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
+  });
+}
+
+/** Whether anything of the job may still run. */
+export function hasProcesses(site: JobIds): boolean {
+  return processFolders(site).some((folder) => !existsSync(fileIn(folder, 'swept')));
+}
+
+export async function stopProcesses(site: JobIds, only?: ProcessKind): Promise<void> {
+  await Promise.all(processFolders(site, only).map((folder) => stopProcess(folder)));
 }
 
 type Command = Pick<CommandRequest, 'command' | 'confined' | 'extraEnv' | 'writePaths' | 'stdin'>;

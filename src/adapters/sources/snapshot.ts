@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { poolAddress } from '../../domain/pool.ts';
 import { fullName } from '../../domain/repository.ts';
 import type { RunContext, RunFlags } from '../../domain/run-plan.ts';
-import { type Settings, settingsSchema } from '../../domain/settings.ts';
+import { type SandboxSettings, type Settings, settingsSchema } from '../../domain/settings.ts';
 import { resolveRoute } from '../agents/route.ts';
 import { resolveCommands } from '../project/commands.ts';
 import { readInstructions } from '../project/instructions.ts';
@@ -13,15 +14,19 @@ export function projectKey({ repository, gitDir }: Pick<Project, 'repository' | 
   return `local/${createHash('sha256').update(gitDir).digest('hex').slice(0, 12)}`;
 }
 
+export function withSandboxFlag(settings: SandboxSettings, flag: RunFlags['sandbox']): SandboxSettings {
+  return flag === undefined
+    ? settings
+    : { ...settings, enabled: flag !== false, kind: flag || settings.kind };
+}
+
 function withFlags(project: Project, { maxParallel, sequential, sandbox, budget }: RunFlags): Settings {
   const { settings } = project;
-  const chosen =
-    sandbox === undefined ? {} : { enabled: sandbox !== false, kind: sandbox || settings.sandbox.kind };
   return settingsSchema.parse({
     ...settings,
     agent: { ...settings.agent, maxParallel: sequential ? 1 : (maxParallel ?? settings.agent.maxParallel) },
     commands: { ...settings.commands, ...resolveCommands(project) },
-    sandbox: { ...settings.sandbox, ...chosen },
+    sandbox: withSandboxFlag(settings.sandbox, sandbox),
     budget: { ...settings.budget, ...budget },
   });
 }
@@ -43,8 +48,14 @@ export function snapshot(
     remote,
     repository,
     fork,
+    pool: flags.pool,
     settings,
     route,
     instructions: readInstructions(root),
   };
+}
+
+/** For work that needs nothing of this checkout, and so goes to the pool wherever one is set up. */
+export function sharedSnapshot(project: Project, flags: RunFlags): RunContext {
+  return snapshot(project, poolAddress(project.settings, project.env) ? { ...flags, pool: true } : flags);
 }

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
-import type { Route } from '../../domain/agent.ts';
 import { LocusError, messageOf } from '../../domain/errors.ts';
+import type { RunContext } from '../../domain/run-plan.ts';
 import { builtInTeams } from '../../domain/team/built-in.ts';
 import { type Staff, type Team, teamsFile, teamsFileSchema } from '../../domain/team/team.ts';
 import { providerNamed, resolveRoute } from '../agents/route.ts';
@@ -17,10 +17,14 @@ export function readTeams(root: string): Team[] {
 }
 
 /** Settles who answers for each member. One that names neither provider nor model gets the run's. */
-export function staffOf({ settings, env }: Project, team: Team, ofRun: Route): Staff {
+export function staffOf(
+  { settings, env }: Project,
+  team: Team,
+  { route: ofRun, pool }: Pick<RunContext, 'route' | 'pool'>,
+): Staff {
   const members = Object.entries(team.members).map(([name, { provider, model, ...member }]) => {
     try {
-      const route = (provider ?? model) ? resolveRoute(settings, { provider, model }, env) : ofRun;
+      const route = (provider ?? model) ? resolveRoute(settings, { provider, model, pool }, env) : ofRun;
       // So that the plan shows the exact model, wherever the user has chosen one.
       const exact = route.model ?? providerNamed(route.provider).chosenModel?.(env);
       return { ...member, name, route: { ...route, model: exact } };

@@ -3,9 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { followLines } from '../../adapters/process/lines.ts';
 import { findRoot } from '../../adapters/project/files.ts';
 import { jobLogs, loggedRuns } from '../../adapters/project/logs.ts';
+import { readSettings } from '../../adapters/project/settings.ts';
 import { runFolder } from '../../adapters/run-folder.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { parseLogEntry } from '../../domain/log.ts';
+import { poolAddress } from '../../domain/pool.ts';
 import { jobIdOf, pickRun } from '../../domain/run-reference.ts';
 import { type JsonOption, print } from '../output.ts';
 import { describeLogEntry } from '../views/log.ts';
@@ -26,8 +28,14 @@ function printLine(run: string, job: string, line: string, { json }: LogsOptions
 
 export async function logs(reference: string | undefined, options: LogsOptions): Promise<void> {
   const root = findRoot(process.cwd());
-  const { id } = pickRun(loggedRuns(root), reference);
   const only = jobIdOf(options.job ?? /^#?\d+$/.exec(reference ?? '')?.[0] ?? '');
+  const hasPool = poolAddress(readSettings(root), process.env);
+  const selection = hasPool ? await (await import('../runs/find.ts')).selectRun(reference) : undefined;
+  const { id } = selection?.run ?? pickRun(loggedRuns(root), reference);
+  if (selection?.run.flags.pool) {
+    const onLine = (job: string, line: string): void => printLine(id, job, line, options);
+    return (await import('../runs/pool-logs.ts')).readPoolLogs(selection, { ...options, only, onLine });
+  }
   const known = [...jobLogs(root, id).keys()];
   if (only && !options.follow && !known.includes(only))
     throw new LocusError(`Run ${id} has no log of a job "${only}". It has: ${known.join(', ')}.`);

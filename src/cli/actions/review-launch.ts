@@ -1,16 +1,16 @@
 import type { Client } from '@temporalio/client';
 import { withClaims } from '../../activities/run-start.ts';
-import { checkProvider } from '../../adapters/agents/check.ts';
+import { checkRun } from '../../adapters/agents/check.ts';
 import { shortHash } from '../../adapters/hash.ts';
 import type { Project } from '../../adapters/project/project.ts';
 import { whoWrites } from '../../adapters/sources/feedback.ts';
-import { snapshot } from '../../adapters/sources/snapshot.ts';
+import { sharedSnapshot } from '../../adapters/sources/snapshot.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { PullRequestDetail } from '../../domain/pull-request.ts';
 import { pullRequestRun, type ReviewRequest } from '../../domain/review/runs.ts';
 import type { RunStart } from '../../domain/run-plan.ts';
-import { connect } from '../../worker/client.ts';
+import { connectFor } from '../../worker/client.ts';
 import { flagsOf, type RunOptions } from '../commands/run-options.ts';
 import { tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
@@ -21,11 +21,11 @@ async function prepare(
   options: RunOptions,
 ): Promise<{ client: Client } & Pick<RunStart, 'context' | 'flags'>> {
   const flags = flagsOf(options);
-  const context = snapshot(project, flags);
+  const context = sharedSnapshot(project, flags);
   const { route, settings } = context;
   const [client, { billing }] = await Promise.all([
-    connect(tell),
-    checkProvider(route, settings.sandbox, project.env),
+    connectFor(context, tell),
+    checkRun(context, project.env),
   ]);
   tell(
     `Using ${describeRoute(route)}${settings.sandbox.enabled ? '' : ', with no sandbox'}, billed to ${billing}.`,

@@ -7,7 +7,7 @@ import { describeRoute } from '../../domain/agent.ts';
 import { claimsOf } from '../../domain/issue-jobs.ts';
 import type { RunContext, Source } from '../../domain/run-plan.ts';
 import { sprintBranch } from '../../domain/sprint.ts';
-import { connect } from '../../worker/client.ts';
+import { connectFor } from '../../worker/client.ts';
 import { flagsOf, type IssueRunOptions } from '../commands/run-options.ts';
 import { show, tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
@@ -62,7 +62,7 @@ function startNew(client: Client, launched: Launch, reading: Reading, billing: s
     for (const line of skipped) tell(line);
     if (work.graph.lanes.length === 0) return [];
 
-    const confinement = context.settings.sandbox.enabled ? '' : ', with no sandbox';
+    const confinement = context.settings.sandbox.enabled || context.pool ? '' : ', with no sandbox';
     tell(`Using ${describeRoute(context.route)}${confinement}, billed to ${billing}.`);
     const kind = work.source.kind === 'issues' ? 'issues' : 'sprint';
     const run = await startRun(client, 'runIssues', runName(work.source), {
@@ -78,7 +78,7 @@ function startNew(client: Client, launched: Launch, reading: Reading, billing: s
 /** Attaches to the run that the command names, resumes it, or starts it. */
 export async function launch(launched: Launch): Promise<void> {
   const { context, numbers, options } = launched;
-  const client = await connect(tell);
+  const client = await connectFor(context, tell);
   const meant = meantRuns(await listOpenRuns(client, context.project), launched);
   const prepared = meant.length === 0 ? await launched.prepare() : undefined;
   const interrupt = catchInterrupt();

@@ -1,10 +1,10 @@
-import { checkProvider } from '../../adapters/agents/check.ts';
+import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
 import { type Branches, fetchBranches, knownBranches } from '../../adapters/sources/branches.ts';
 import { readIssueWork } from '../../adapters/sources/issues.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
-import { snapshot } from '../../adapters/sources/snapshot.ts';
+import { sharedSnapshot } from '../../adapters/sources/snapshot.ts';
 import { readSprintWork } from '../../adapters/sources/sprints.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { parseIssueReference } from '../../domain/issue.ts';
@@ -20,7 +20,7 @@ export async function run(references: string[], options: IssueRunOptions): Promi
     (a, b) => a - b,
   );
   assertFewEnough(numbers.length);
-  const context = snapshot(project, flagsOf(options));
+  const context = sharedSnapshot(project, flagsOf(options));
   const read = (fetching: Promise<Branches>): Promise<Reading> =>
     readWork(project, numbers, options, fetching);
 
@@ -31,8 +31,8 @@ export async function run(references: string[], options: IssueRunOptions): Promi
   const prepare = async (): Promise<{ reading: Reading; billing: string }> => {
     const [reading, { billing }] = await Promise.all([
       read(fetchBranches(project)),
-      checkProvider(context.route, context.settings.sandbox, project.env),
-      checkIdentity(project),
+      checkRun(context, project.env),
+      context.pool ?? checkIdentity(project),
     ]);
     return { reading, billing };
   };

@@ -1,4 +1,4 @@
-import { checkProvider } from '../../adapters/agents/check.ts';
+import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
 import { describeRoute } from '../../domain/agent.ts';
@@ -22,7 +22,7 @@ async function replayIssues(selection: Selection, flags: RunFlags): Promise<Open
   const context = snapshot(project, flags);
   const [input, { billing }] = await Promise.all([
     readInput(client, run.execution),
-    checkProvider(context.route, context.settings.sandbox, project.env),
+    checkRun(context, project.env),
     checkIdentity(project),
   ]);
   const confinement = context.settings.sandbox.enabled ? '' : ', with no sandbox';

@@ -74,9 +74,9 @@ export async function retry(name: string, to: string | undefined, options: Retry
   const assignee =
     to === undefined
       ? undefined
-      : ((await memberAssignee(selection, job, to)) ?? resolveAssignee(project, to));
+      : ((await memberAssignee(selection, job, to)) ?? resolveAssignee(project, to, run.flags.pool));
   const sandbox = { ...project.settings.sandbox, ...(run.flags.sandbox === false && { enabled: false }) };
-  if (assignee) await checkProvider(assignee.route, sandbox, project.env);
+  if (assignee && !run.flags.pool) await checkProvider(assignee.route, sandbox, project.env);
   const interrupt = catchInterrupt();
   await retryJob(client, run, job, assignee);
   await attendAll(client, [run], options, interrupt);

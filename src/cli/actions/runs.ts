@@ -1,12 +1,10 @@
-import { type ListedRun, listRuns } from '../../activities/run-list.ts';
-import { openProject } from '../../adapters/project/project.ts';
-import { projectKey } from '../../adapters/sources/snapshot.ts';
+import type { ListedRun } from '../../activities/run-list.ts';
 import { noRuns } from '../../domain/run-reference.ts';
 import { foldEvents } from '../../domain/run-view.ts';
 import { timelineOf } from '../../domain/timeline.ts';
 import { canDraw, type JsonOption, show } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
-import { connectIfUsed, selectRun } from '../runs/find.ts';
+import { openEngines, selectRun } from '../runs/find.ts';
 import { readRun } from '../runs/history.ts';
 import { activityOf, describeActivity, describeRawEvent, searchActivity } from '../views/activity.ts';
 import { describeRun } from '../views/overview.ts';
@@ -22,21 +20,19 @@ export interface ActivityOptions extends JsonOption {
 }
 
 export async function list(options: ListOptions, browse = false): Promise<void> {
-  const project = await openProject(process.cwd(), process.env);
-  const client = await connectIfUsed();
+  const { list: listAll, select } = await openEngines();
   const reload = async (): Promise<ListedRun[]> => {
-    const all = client ? await listRuns(client, projectKey(project)) : [];
+    const all = await listAll();
     return all.filter(({ open }) => open || !options.open).slice(0, options.limit);
   };
   const runs = await reload();
-  if (runs.length === 0 || !client)
-    return show(options, { runs }, () => (options.open ? 'No run is open.' : noRuns));
+  if (runs.length === 0) return show(options, { runs }, () => (options.open ? 'No run is open.' : noRuns));
   if (!browse || options.json || !canDraw() || !process.stdout.isTTY)
     return show(options, { runs }, () => listRunRows(runs));
 
   const { browseRuns } = await import('../screens/browser/browser.tsx');
-  const chosen = await browseRuns({ client, project, runs, reload });
-  if (chosen) await attendAll(client, [chosen], { stay: true }, catchInterrupt());
+  const chosen = await browseRuns({ select, runs, reload });
+  if (chosen) await attendAll(select(chosen).client, [chosen], { stay: true }, catchInterrupt());
 }
 
 export async function showRun(reference: string | undefined, options: JsonOption): Promise<void> {

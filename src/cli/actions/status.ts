@@ -3,7 +3,6 @@ import { readMilestones } from '../../adapters/github/milestones.ts';
 import { listPlans } from '../../adapters/plan/store.ts';
 import { uncommittedEntries } from '../../adapters/project/memory-status.ts';
 import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
-import { projectKey } from '../../adapters/sources/snapshot.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { planStatus } from '../../domain/plan/plan.ts';
 import type { RunRow } from '../../domain/run-row.ts';
@@ -29,10 +28,8 @@ async function askGitHub(
 
 /** Temporal's client loads while GitHub answers. */
 async function openRuns(project: Project): Promise<RunRow[]> {
-  const { connectIfUsed } = await import('../runs/find.ts');
-  const { listOpenRuns } = await import('../../activities/run-list.ts');
-  const client = await connectIfUsed();
-  return client ? listOpenRuns(client, projectKey(project)) : [];
+  const { openEngines } = await import('../runs/find.ts');
+  return (await openEngines(project)).listOpen();
 }
 
 export async function status(options: JsonOption): Promise<void> {

@@ -1,4 +1,6 @@
 import { changedFiles } from '../../adapters/git/history.ts';
+import { gatherRun, removeShared } from '../../adapters/pool/checkpoints.ts';
+import type { Project } from '../../adapters/project/project.ts';
 import { applyResult } from '../../adapters/team/apply.ts';
 import { discardResult, isKept, patchOf, type Result } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
@@ -10,11 +12,19 @@ import { readRun } from '../runs/history.ts';
 import { selectTeamRun } from '../runs/team.ts';
 import { table } from '../views/table.ts';
 
+/** Once a pool's run has ended and its work is here, the remote need not hold it. */
+async function takeResult(project: Project, { id, open }: Selection['run']): Promise<void> {
+  const { remote = 'origin' } = project;
+  await gatherRun(project, remote, id);
+  if (!open) await removeShared(project, remote, id, 'results');
+}
+
 async function resultOf({ client, project, run }: Selection): Promise<Result> {
   const [lane] = foldEvents(await readRun(client, run.execution)).lanes;
   if (!lane) throw new LocusError(`Run ${run.id} has not begun yet.`);
   if (!(await isKept(project, run.id)))
     throw new LocusError(`Run ${run.id} was discarded, so its work is gone.`);
+  if (run.flags.pool) await takeResult(project, run);
   return { base: lane.base, head: lane.head ?? lane.base };
 }
 
@@ -63,6 +73,7 @@ export async function apply(reference: string, options: JsonOption): Promise<voi
 
 export async function discard(reference: string, options: JsonOption): Promise<void> {
   const { project, run } = await selectEnded(reference);
+  if (run.flags.pool) await takeResult(project, run);
   await discardResult(project, run.id);
   show(options, { id: run.id }, ({ id }) => `Discarded run ${id}. Your files are as they were.`);
 }

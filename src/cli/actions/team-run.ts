@@ -12,7 +12,7 @@ import { runFlagsSchema } from '../../domain/run-plan.ts';
 import { chooseTeam } from '../../domain/team/mentions.ts';
 import { budgetOf } from '../../domain/team/team.ts';
 import { keepStart, oneLine, paragraphs } from '../../domain/text.ts';
-import { connect } from '../../worker/client.ts';
+import { connectFor } from '../../worker/client.ts';
 import { flagsOf, type TeamRunOptions } from '../commands/run-options.ts';
 import { openGitHub, readNamedIssues } from '../github.ts';
 import { tell } from '../output.ts';
@@ -50,15 +50,15 @@ export async function run(words: string, options: TeamRunOptions): Promise<void>
 
   // As a flag, the team's budget holds when the run is resumed.
   const budget = { ...budgetOf(chosen, project.settings.budget), ...options.budget };
-  const flags = runFlagsSchema.parse({ ...flagsOf(options), budget });
+  const flags = runFlagsSchema.parse({ ...flagsOf(options), budget, pool: options.pool });
   const context = snapshot(project, flags);
-  const team = staffOf(project, chosen, context.route);
+  const team = staffOf(project, chosen, context);
   const [{ title, request }, baseline] = await Promise.all([
     readRequest(words.trim(), options.issue),
     takeBaseline(project),
     checkTeam(project, context, team),
   ]);
-  const client = await connect(tell);
+  const client = await connectFor(context, tell);
   const interrupt = catchInterrupt();
   const start = {
     kind: 'team',

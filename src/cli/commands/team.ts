@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { define, repeated } from '../define.ts';
 import { type TeamRunOptions, withRunOptions } from './run-options.ts';
 
@@ -18,6 +18,11 @@ export function addTeam(program: Command): void {
     .option('--team <name>', 'the team (default: the one mentioned, or the default team)')
     .option('--image <path>', 'an image for the dispatcher and the first coding job (repeatable)', repeated)
     .option('--issue <number>', 'add an issue to the request')
+    .addOption(
+      new Option('--pool', 'use the pool, which pushes your uncommitted files to the remote').conflicts(
+        'image',
+      ),
+    )
     .option('-y, --yes', 'approve the plan without asking');
   withRunOptions(run).action(async (words: string[], options: TeamRunOptions) =>
     (await import('../actions/team-run.ts')).run(words.join(' '), options),

@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
 import { type ListedRun, listOpenRuns, listRuns } from '../../activities/run-list.ts';
+import { poolAccess } from '../../adapters/pool/access.ts';
+import { gatherRun } from '../../adapters/pool/checkpoints.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
+import { fetchBranches } from '../../adapters/sources/branches.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
-import { LocusError, UsageError } from '../../domain/errors.ts';
-import { noRuns, pickRun } from '../../domain/run-reference.ts';
-import { connect } from '../../worker/client.ts';
+import { messageOf, UsageError } from '../../domain/errors.ts';
+import { poolAddress } from '../../domain/pool.ts';
+import { pickRun } from '../../domain/run-reference.ts';
+import { connect, connectPool } from '../../worker/client.ts';
 import { hasDatabase } from '../../worker/engine.ts';
 import { tell } from '../output.ts';
 import { RunEndedError } from './steer.ts';
@@ -16,34 +20,54 @@ export interface Selection {
   run: ListedRun;
 }
 
-/** The run that an id's start, an issue's number or `last` names. `project` is the project's key. */
-export async function findRun(client: Client, project: string, reference?: string): Promise<ListedRun> {
-  return pickRun(await listRuns(client, project), reference);
+/** A project's runs, on the embedded engine and in its pool. */
+export interface Engines {
+  /** Newest first. */
+  list: () => Promise<ListedRun[]>;
+  listOpen: () => Promise<ListedRun[]>;
+  select: (run: ListedRun) => Selection;
 }
 
-/** A client, unless no run can exist: looking at runs never makes a database. */
+async function connectPoolIfSet({ settings, env }: Project): Promise<Client | undefined> {
+  try {
+    return poolAddress(settings, env) ? await connectPool(poolAccess(settings, env)) : undefined;
+  } catch (error) {
+    if (!hasDatabase()) throw error;
+    tell(`The pool's runs are left out. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** The embedded engine, unless no run can exist there: looking at runs never makes a database. */
 export async function connectIfUsed(): Promise<Client | undefined> {
   return hasDatabase() ? connect(tell) : undefined;
 }
 
-async function openRuns(): Promise<Omit<Selection, 'run'>> {
-  const project = await openProject(process.cwd(), process.env);
-  const client = await connectIfUsed();
-  if (!client) throw new LocusError(noRuns);
-  return { client, project };
+export async function openEngines(known?: Project): Promise<Engines> {
+  const project = known ?? (await openProject(process.cwd(), process.env));
+  const [own, pool] = await Promise.all([connectIfUsed(), connectPoolIfSet(project)]);
+  const clients = [own, pool].filter((client) => client !== undefined);
+  const gather = async (list: typeof listOpenRuns): Promise<ListedRun[]> => {
+    const lists = await Promise.all(clients.map((client) => list(client, projectKey(project))));
+    return lists.flat().toSorted((a, b) => b.startedAt - a.startedAt);
+  };
+  return {
+    list: () => gather(listRuns),
+    listOpen: () => gather(listOpenRuns),
+    select: (run) => ({ client: (run.flags.pool ? pool : own) as Client, project, run }),
+  };
 }
 
-/** The run of this folder's project that a command names. */
+/** The run of this folder's project that an id's start, an issue's number or `last` names. */
 export async function selectRun(reference?: string): Promise<Selection> {
-  const { client, project } = await openRuns();
-  return { client, project, run: await findRun(client, projectKey(project), reference) };
+  const { list, select } = await openEngines();
+  return select(pickRun(await list(), reference));
 }
 
 /** Likewise for a command that steers. With no name, it means the one open run, and never guesses among several. */
 export async function selectOpenRun(reference?: string): Promise<Selection> {
-  const { client, project } = await openRuns();
-  const key = projectKey(project);
-  const [open, all] = await Promise.all([listOpenRuns(client, key), listRuns(client, key)]);
+  const { list, listOpen, select } = await openEngines();
+  const [open, all] = await Promise.all([listOpen(), list()]);
   if (reference === undefined && open.length > 1)
     throw new UsageError(`Several runs are open. Name one of ${open.map(({ id }) => id).join(', ')}.`);
   const ended = all.filter(({ id }) => !open.some((run) => run.id === id));
@@ -51,10 +75,14 @@ export async function selectOpenRun(reference?: string): Promise<Selection> {
   const current = open.find(({ id }) => id === run.id);
   if (!current)
     throw new RunEndedError(`Run ${run.id} has ended. See it with \`locus runs show ${run.id}\`.`);
-  return { client, project, run: current };
+  return select(current);
 }
 
 /** The clone that has a run's commits. Clones of one repository share their list of runs. */
 export async function checkoutOf({ project, run }: Selection): Promise<Project> {
+  if (run.flags.pool) {
+    await Promise.all([fetchBranches(project), gatherRun(project, project.remote ?? 'origin', run.id)]);
+    return project;
+  }
   return run.root !== project.root && existsSync(run.root) ? openProject(run.root, project.env) : project;
 }

@@ -3,6 +3,7 @@ import { type Client, isGrpcServiceError } from '@temporalio/client';
 import * as z from 'zod';
 import type { Execution } from '../../activities/run-list.ts';
 import { type RunEvent, runEventSchema } from '../../domain/events.ts';
+import { isPool } from '../../worker/client.ts';
 import { assertEngineRuns } from '../../worker/engine.ts';
 import { decode } from './payload.ts';
 
@@ -44,7 +45,7 @@ async function* pages(
     } catch (error) {
       if (follow?.aborted) return;
       if (!follow || !isGrpcServiceError(error) || !lostConnection.has(error.code)) throw error;
-      await assertEngineRuns();
+      if (!isPool(client)) await assertEngineRuns();
       await sleep(200);
     }
   }

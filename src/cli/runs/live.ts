@@ -4,6 +4,7 @@ import type { Client } from '@temporalio/client';
 import * as z from 'zod';
 import type { Execution } from '../../activities/run-list.ts';
 import { type LiveDetail, liveDetailSchema } from '../../domain/events.ts';
+import { isPool } from '../../worker/client.ts';
 import { decode } from './payload.ts';
 
 /** What the run or one of its jobs is doing now, from its activities' heartbeats. */
@@ -32,10 +33,23 @@ const tickMs = 200;
 /** How long a heartbeat may take to follow a line in the log. */
 const heartbeatLagMs = 2000;
 
+const noWorker = 'No worker has taken the next step. `locus workers` lists them.';
+
+type Description = Awaited<ReturnType<Client['workflowService']['describeWorkflowExecution']>>;
+
+/** With no worker, a workflow cannot say so itself. One that waits for a free slot does. */
+function lacksWorker({ pendingWorkflowTask: task, pendingActivities }: Description): boolean {
+  const steps = pendingActivities.filter(({ activityType }) => activityType?.name !== 'claimJob');
+  const scheduled = 1;
+  return [task, ...steps].some(
+    (step) => step?.state === scheduled && Date.now() / 1000 - Number(step.scheduledTime?.seconds) > 6,
+  );
+}
+
 async function readLive(client: Client, execution: Execution): Promise<Live> {
   const { namespace } = client.options;
-  const { pendingActivities: pending, workflowExecutionInfo: info } =
-    await client.workflowService.describeWorkflowExecution({ namespace, execution });
+  const description = await client.workflowService.describeWorkflowExecution({ namespace, execution });
+  const { pendingActivities: pending, workflowExecutionInfo: info } = description;
   const heartbeat = pending.find((activity) => activity.heartbeatDetails)?.heartbeatDetails?.payloads;
   const failure = pending.find((activity) => activity.lastFailure?.applicationFailureInfo)?.lastFailure;
   const job = await decode(client, info?.memo?.fields?.job);
@@ -44,7 +58,9 @@ async function readLive(client: Client, execution: Execution): Promise<Live> {
     detail: heartbeat ? liveDetailSchema.safeParse(await decode(client, heartbeat[0])).data : undefined,
     retrying: failure
       ? failureSchema.safeParse(await decode(client, failure.encodedAttributes)).data?.message
-      : undefined,
+      : isPool(client) && lacksWorker(description)
+        ? noWorker
+        : undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
-import { checkProvider } from '../../adapters/agents/check.ts';
+import { checkRun } from '../../adapters/agents/check.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
 import { saveEnvironment } from '../../adapters/run-folder.ts';
 import { fetchBranches } from '../../adapters/sources/branches.ts';
@@ -40,18 +40,18 @@ export async function resumeRun(
   run: ListedRun,
   { note, takeOver, ...given }: Resumption = {},
 ): Promise<void> {
-  const project = await openProject(run.root, process.env);
+  const project = await openProject(run.flags.pool ? process.cwd() : run.root, process.env);
   const flags = mergeFlags(run.flags, given.flags ?? {});
   const context = snapshot(project, flags, run.id);
   const [reading, open] = await Promise.all([
     run.source && readAgain(project, run.source),
     listOpenRuns(client, context.project),
-    checkProvider(context.route, context.settings.sandbox, project.env),
+    checkRun(context, project.env),
   ]);
   const work = await reading?.(claimsOf(open, takeOver, run));
   for (const line of work?.skipped ?? []) tell(line);
   const command = { action: 'resume', context, flags, note, graph: work?.graph } as const;
   assertFits(command);
-  saveEnvironment(run.id, process.env);
+  if (!context.pool) saveEnvironment(run.id, process.env);
   await steer(client, run, command);
 }

@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { saveEnvironment } from '../../adapters/run-folder.ts';
 import type { Command } from '../../domain/messages.ts';
+import { isPool } from '../../worker/client.ts';
 import type { OpenRun } from './start.ts';
 import { steer } from './steer.ts';
 
@@ -13,6 +14,6 @@ export async function retryJob(
   job: string,
   assignee?: Assignee,
 ): Promise<void> {
-  saveEnvironment(run.id, process.env);
+  if (!isPool(client)) saveEnvironment(run.id, process.env);
   await steer(client, run, { action: 'retry', job, assignee });
 }

@@ -7,6 +7,7 @@ import {
 } from '@temporalio/client';
 import { LocusError } from '../../domain/errors.ts';
 import type { Command, Steering } from '../../domain/messages.ts';
+import { isPool } from '../../worker/client.ts';
 import type { OpenRun } from './start.ts';
 
 const deadlineMs = 30_000;
@@ -26,7 +27,9 @@ export async function steer(client: Client, { id, execution }: OpenRun, command:
     if (error instanceof WorkflowUpdateFailedError)
       throw new LocusError(error.cause?.message ?? error.message);
     if (error instanceof WorkflowUpdateRPCTimeoutOrCancelledError) {
-      throw new LocusError(`No worker answered for run ${id}. See \`locus server status\`.`);
+      throw new LocusError(
+        `No worker answered for run ${id}. See \`locus ${isPool(client) ? 'workers' : 'server status'}\`.`,
+      );
     }
     throw error;
   }

@@ -1,10 +1,10 @@
 import type { Client } from '@temporalio/client';
-import { listOpenRuns, listRuns } from '../../activities/run-list.ts';
-import { checkProvider } from '../../adapters/agents/check.ts';
+import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { shortHash } from '../../adapters/hash.ts';
+import { removeShared, shareCommit } from '../../adapters/pool/checkpoints.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
-import { projectKey, snapshot } from '../../adapters/sources/snapshot.ts';
+import { snapshot } from '../../adapters/sources/snapshot.ts';
 import { discardResult, isKept, keepBaseline } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { RunContext } from '../../domain/run-plan.ts';
@@ -13,30 +13,31 @@ import { foldEvents } from '../../domain/run-view.ts';
 import { teamPlanSchema, type TeamRun, teamRunSchema } from '../../domain/team/dispatch.ts';
 import { assignee, findMember, type Staff } from '../../domain/team/team.ts';
 import { tell } from '../output.ts';
-import { connectIfUsed, type Selection } from './find.ts';
+import { openEngines, type Selection } from './find.ts';
 import { readInput, readRun } from './history.ts';
 import { type OpenRun, startRun } from './start.ts';
 
 /** The team run that a command names, with the checkout that it was started in. `last` skips other kinds of run. */
 export async function selectTeamRun(reference: string): Promise<Selection> {
-  const key = projectKey(await openProject(process.cwd(), process.env));
-  const client = await connectIfUsed();
-  const [all, open] = client
-    ? await Promise.all([listRuns(client, key), listOpenRuns(client, key)])
-    : [[], []];
+  const { list, listOpen, select } = await openEngines();
+  const [all, open] = await Promise.all([list(), listOpen()]);
   const runs = all.filter(({ kind }) => kind === 'team');
-  if (!client || runs.length === 0)
-    throw new LocusError('There are no team runs yet. Start one with `locus team run`.');
+  if (runs.length === 0) throw new LocusError('There are no team runs yet. Start one with `locus team run`.');
   const run = pickRun(runs, reference);
   const current = open.find(({ id }) => id === run.id) ?? { ...run, open: false };
-  return { client, run: current, project: await openProject(run.root, process.env) };
+  const selection = select(current);
+  return run.flags.pool ? selection : { ...selection, project: await openProject(run.root, process.env) };
 }
 
 /** What must hold for every member before the first of them is called. */
-export async function checkTeam(project: Project, { settings }: RunContext, team: Staff): Promise<void> {
+export async function checkTeam(
+  project: Project,
+  { settings, pool }: RunContext,
+  team: Staff,
+): Promise<void> {
   const routes = new Map(team.members.map(({ route }) => [route.provider, route]));
   const describe = async ([name, route]: [string, Staff['members'][number]['route']]): Promise<string> =>
-    `${name}, billed to ${(await checkProvider(route, settings.sandbox, project.env)).billing}`;
+    `${name}, billed to ${(await checkRun({ route, settings, pool }, project.env)).billing}`;
   const [uses] = await Promise.all([Promise.all([...routes].map(describe)), checkIdentity(project)]);
   tell(
     `Team ${team.name}${settings.sandbox.enabled ? '' : ', with no sandbox,'} uses ${uses.join('; and ')}.`,
@@ -50,11 +51,14 @@ export async function startTeamRun(
   start: Omit<TeamRun, 'workflowId'>,
   identity: unknown,
 ): Promise<OpenRun> {
+  const { id, pool, remote = 'origin', fork } = start.context;
+  const shares = pool && !fork;
   // First, or a command that is killed would leave a run whose result counts as discarded.
-  await keepBaseline(project, start.context.id, start.baseline);
+  await keepBaseline(project, id, start.baseline);
+  if (shares) await shareCommit(project, remote, id, start.baseline);
   const run = await startRun(client, 'runTeam', `team-${shortHash([project.root, identity])}`, start);
-  if (run.id === start.context.id) return run;
-  await discardResult(project, start.context.id);
+  if (run.id === id) return run;
+  await Promise.all([discardResult(project, id), shares && removeShared(project, remote, id)]);
   tell(`Run ${run.id} has this request already. Following that one.`);
   return run;
 }

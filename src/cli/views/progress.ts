@@ -16,9 +16,9 @@ const steps = {
   wait: 'Waiting',
 };
 
-export function describeStep({ step, detail, until }: EventOf<'step'>): string {
+export function describeStep({ step, host, detail, until }: EventOf<'step'>): string {
   const time = until === undefined ? '' : ` until ${new Date(until).toLocaleString()}`;
-  return `${steps[step]}${time}${detail ? `: ${detail}` : ''}`;
+  return `${steps[step]}${host ? ` on ${host}` : ''}${time}${detail ? `: ${detail}` : ''}`;
 }
 
 function describeCheck(check: Check): string {

@@ -1,5 +1,6 @@
 import { workflowInfo } from '@temporalio/workflow';
-import { type Change, type Fault, jobInputSchema, type JobOutcome } from '../../domain/job.ts';
+import { type Change, type Fault, jobInputSchema, type JobOutcome, type Progress } from '../../domain/job.ts';
+import { isShareable } from '../../domain/pool.ts';
 import { repairPrompt } from '../../domain/prompt.ts';
 import { count, paragraphs } from '../../domain/text.ts';
 import { act, causeOf } from '../activities.ts';
@@ -7,6 +8,7 @@ import { acceptInput } from '../messages.ts';
 import { consultAgent } from './agent.ts';
 import { keep, land, type Landing } from './land.ts';
 import { Job, JobEnded } from './link.ts';
+import { JobMoved } from './placement.ts';
 
 /** One job of a run: worktree, agent, commit, verify and bounded repair. */
 export async function runJob(input: unknown): Promise<JobOutcome> {
@@ -14,18 +16,28 @@ export async function runJob(input: unknown): Promise<JobOutcome> {
     parsed.runWorkflowId === workflowInfo().parent?.workflowId;
   const job = new Job(acceptInput(jobInputSchema, input, isOurs));
   try {
-    job.path = await job.step('prepare', () =>
-      act('Prepare the worktree').prepareWorktree(job.site, { head: job.input.head, kept: job.input.kept }),
-    );
-    if (job.site.job.access === 'write') return await write(job);
-    await doTask(job);
-    return { status: 'answered', ...report(job) };
+    return await work(job, job.input.kept);
   } catch (error) {
     return {
       status: error instanceof JobEnded ? error.status : 'failed',
       reason: causeOf(error),
       ...report(job),
     };
+  }
+}
+
+async function work(job: Job, kept: Progress | undefined): Promise<JobOutcome> {
+  try {
+    job.path = await job.step('prepare', () =>
+      act('Prepare the worktree').prepareWorktree(job.site, { head: job.input.head, kept }),
+    );
+    if (job.site.job.access === 'write') return await write(job);
+    await doTask(job);
+    return { status: 'answered', ...report(job) };
+  } catch (error) {
+    if (!(error instanceof JobMoved)) throw error;
+    job.guidance = job.uncommittedGuidance;
+    return work(job, job.progress);
   }
 }
 
@@ -88,6 +100,7 @@ async function repair(
 async function commit(job: Job): Promise<Change | undefined> {
   const change = await job.step('commit', () => act('Commit').commitWork(job.site, job.progress));
   if (change) keep(job, change);
+  if (change && isShareable(change)) job.uncommittedGuidance = job.guidance;
   return change;
 }
 
@@ -97,5 +110,6 @@ function report({
   path,
   structured,
 }: Job): Pick<Job, 'progress' | 'spend' | 'path' | 'structured'> {
-  return { progress, spend, path, structured };
+  const host = progress.placement?.host;
+  return { progress, spend, path: host && path ? `${host}:${path}` : path, structured };
 }

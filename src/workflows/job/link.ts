@@ -14,6 +14,7 @@ import { paragraphs } from '../../domain/text.ts';
 import { act, bestEffort, causeOf } from '../activities.ts';
 import { openJournal } from '../journal.ts';
 import { jobToRun, runToJob } from '../messages.ts';
+import { JobMoved, onWorker } from './placement.ts';
 
 /** Ends a job early, with its work kept. */
 export class JobEnded extends Error {
@@ -33,6 +34,8 @@ export class Job {
   progress: Progress;
   /** Words of the user that the agent has not seen yet. */
   guidance: string;
+  /** Those, and the ones that it has seen since its last commit. */
+  uncommittedGuidance: string;
   spend: Spend = noSpend;
   calls = 0;
   path: string | undefined;
@@ -49,6 +52,7 @@ export class Job {
     this.input = input;
     this.site = input.site;
     this.guidance = input.guidance;
+    this.uncommittedGuidance = input.guidance;
     this.progress = input.kept ?? { base: input.head, summary: '', finished: false };
     setHandler(runToJob, (message) => this.#receive(message));
   }
@@ -91,23 +95,35 @@ export class Job {
     if (reply.news) {
       this.site = { ...this.site, run: reply.news.run, job: reply.news.job };
       this.guidance = paragraphs(this.guidance, reply.news.guidance);
+      this.uncommittedGuidance = paragraphs(this.uncommittedGuidance, reply.news.guidance);
     }
     return reply;
   }
 
+  /** A cancel that met a dead worker has stopped nothing. A worker that is gone, or full, must not fail the job. */
+  async #stopProcesses(): Promise<void> {
+    if (this.site.run.pool && !this.progress.placement) return;
+    await act('Stop what is still running', bestEffort)
+      .stopJob(this.site)
+      .catch(() => {});
+  }
+
   /** Does one step. After a pause, or a fault that needs a person, it is done again once the run resumes. */
   async step<Result>(step: EventOf<'step'>['step'], work: () => Promise<Result>): Promise<Result> {
+    const begin = (): Promise<Result> => {
+      this.emit({ type: 'step', job: this.id, step, host: this.progress.placement?.host });
+      return work();
+    };
     for (;;) {
       while (this.#interruptedAt > this.#releasedAt) await this.ask({ type: 'proceed' });
-      this.emit({ type: 'step', job: this.id, step });
       setCurrentDetails(`Attempt ${this.input.attempt}. Latest step: ${step}.`);
       const scope = new CancellationScope();
       this.#scope = scope;
       try {
-        return await scope.run(work);
+        return await scope.run(() => (this.site.run.pool ? onWorker(this, begin) : begin()));
       } catch (error) {
-        // A cancel that met a dead worker has stopped nothing.
-        await act('Stop what is still running', bestEffort).stopJob(this.site);
+        if (error instanceof JobMoved) throw error;
+        await this.#stopProcesses();
         await this.ask({ type: 'proceed', blocked: scope.consideredCancelled ? undefined : causeOf(error) });
       }
     }

@@ -1,10 +1,11 @@
 import { CancellationScope, condition, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
 import type * as z from 'zod';
 import type { RunStatus } from '../../domain/events.ts';
+import { queues } from '../../domain/pool.ts';
 import type { RunStart } from '../../domain/run-plan.ts';
 import { summarizeRun } from '../../domain/run-summary.ts';
 import type { RunView } from '../../domain/run-view.ts';
-import { act, bestEffort, causeOf } from '../activities.ts';
+import { act, bestEffort, causeOf, sendActivitiesTo } from '../activities.ts';
 import { startCapture } from '../capture.ts';
 import { acceptInput, jobToRun, steer } from '../messages.ts';
 import { freeWorktree, startJobs } from './jobs.ts';
@@ -42,6 +43,8 @@ export async function conduct<Input extends RunStart>(
 
 function openRun(start: RunStart): Run {
   const run = createRun(start);
+  if (start.context.pool)
+    sendActivitiesTo({ taskQueue: queues.project(workflowInfo().taskQueue, start.context.project) });
   // Handlers and background work outlive the scope that a stop cancels.
   const outside = CancellationScope.current();
   const label = labeller(run);
@@ -71,15 +74,29 @@ async function tell(run: Run, story: () => Promise<string | void>): Promise<Endi
   }
 }
 
-async function closeRun(run: Run, { status, answer }: Ending): Promise<void> {
-  await condition(() => attemptsOf(run).length === 0 && run.busy === 0);
+async function tidy(run: Run): Promise<void> {
   const undelivered = run.view.lanes.some(({ branch, head, pushed }) => branch && head !== pushed);
   for (const job of jobsOf(run))
     if (job.spec.access === 'read' || job.outcome?.status === 'landed') freeWorktree(run, job);
   const capturing = await startCapture(run);
-  await act('Tidy up', bestEffort)
-    .closeRun(run.start.context, undelivered ? [] : run.worktrees.free, capturing)
-    .catch((error: unknown) => run.emit({ type: 'note', tag: 'warning', text: causeOf(error) }));
+  await act('Tidy up', bestEffort).closeRun(
+    run.start.context,
+    undelivered ? [] : run.worktrees.free,
+    capturing,
+  );
+}
+
+/** Each worker removes its own worktrees, once it sees that the run has ended. */
+function tidyPool({ start, view }: Run): Promise<void> {
+  const results = view.lanes.flatMap(({ branch, head }) => (branch ? [] : (head ?? [])));
+  return act('Tidy up').closePooledRun(start.context, results);
+}
+
+async function closeRun(run: Run, { status, answer }: Ending): Promise<void> {
+  await condition(() => attemptsOf(run).length === 0 && run.busy === 0);
+  await (run.start.context.pool ? tidyPool(run) : tidy(run)).catch((error: unknown) =>
+    run.emit({ type: 'note', tag: 'warning', text: causeOf(error) }),
+  );
   run.emit({ type: 'run-ended', status, answer: answer || summarizeRun({ ...run.view, status }) });
 }
 

@@ -143,7 +143,9 @@ function endJob(run: Run, job: JobRecord, outcome: JobOutcome): void {
 }
 
 export function freeWorktree(run: Run, job: JobRecord): void {
-  if (job.worktree) run.worktrees.free.push(job.worktree);
+  // A job that has moved may have left its agent at work in this one.
+  const used = job.outcome?.progress.placement?.worktree ?? job.worktree;
+  if (job.worktree && used === job.worktree) run.worktrees.free.push(job.worktree);
   job.worktree = undefined;
 }
 

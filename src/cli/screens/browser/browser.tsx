@@ -1,7 +1,7 @@
 import { Box, type Key, render, useApp, useInput } from 'ink';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ListedRun } from '../../../activities/run-list.ts';
-import type { Selection } from '../../runs/find.ts';
+import type { Engines } from '../../runs/find.ts';
 import { listRunRows } from '../../views/run-list.ts';
 import { moveCursor } from '../keys.ts';
 import { scrollTop, Span, statusColors, useRoom } from '../terminal.tsx';
@@ -9,7 +9,7 @@ import type { Tab } from './details.ts';
 import { Run } from './run.tsx';
 import { usePolled } from './use-polled.ts';
 
-interface Source extends Omit<Selection, 'run'> {
+interface Source extends Pick<Engines, 'select'> {
   runs: ListedRun[];
   reload: () => Promise<ListedRun[]>;
 }
@@ -62,19 +62,10 @@ function Browser({ source, onAttach }: { source: Source; onAttach: (run: ListedR
     onKey(input, key);
   });
 
-  const { client, project } = source;
   return (
     <Box flexDirection="column">
       {looking && run ? (
-        <Run
-          key={run.id}
-          client={client}
-          project={project}
-          run={run}
-          tab={tab}
-          onTab={setTab}
-          onKey={onKey}
-        />
+        <Run key={run.id} {...source.select(run)} tab={tab} onTab={setTab} onKey={onKey} />
       ) : (
         <List runs={runs} cursor={cursor} height={height} />
       )}

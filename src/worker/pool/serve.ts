@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@temporalio/client';
+import { NativeConnection, type Worker, type WorkerOptions } from '@temporalio/worker';
+import { poolActivities } from '../../activities/pool.ts';
+import type { PoolAccess } from '../../adapters/pool/access.ts';
+import type { Host } from '../../adapters/pool/host.ts';
+import { queues } from '../../domain/pool.ts';
+import { createWorker, withWorkflows } from '../create-worker.ts';
+import { claimTuner } from './claim-tuner.ts';
+import { sweep } from './sweep.ts';
+
+const sweepEveryMs = 3000;
+/** Longer than the gap between two steps of a job. */
+const quietMs = 2000;
+
+async function createWorkers(host: Host, pool: PoolAccess): Promise<Record<'claims' | 'others', Worker[]>> {
+  const { server, namespace, key, queue } = pool;
+  const connection = await NativeConnection.connect(server);
+  const shared = { connection, namespace, identity: host.name, shutdownGraceTime: '30s' } as const;
+  // The server sends tasks to the open polls of a worker that is cut off, and each costs a timeout.
+  const steps = { activities: poolActivities(host), maxConcurrentActivityTaskPolls: 2 };
+  const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
+    createWorker(key, { ...shared, taskQueue, ...options });
+  const projects = [...host.clones.keys()];
+  const claims = projects.flatMap((project) =>
+    host.providers.map((provider) =>
+      create(queues.claims(queue, project, provider), { ...steps, tuner: claimTuner(host.slots) }),
+    ),
+  );
+  const others = [
+    create(queue, { ...withWorkflows, maxConcurrentWorkflowTaskPolls: 4 }),
+    create(queues.host(queue, host.name), steps),
+    ...projects.map((project) => create(queues.project(queue, project), steps)),
+  ];
+  return { claims: await Promise.all(claims), others: await Promise.all(others) };
+}
+
+async function untilQuiet({ slots, turns }: Host): Promise<void> {
+  for (let since = performance.now(); performance.now() - since < quietMs; await sleep(50)) {
+    const isBusy = slots.holders.length > 0 || [...turns.values()].some((turn) => turn.isLocked());
+    if (isBusy) since = performance.now();
+  }
+}
+
+async function keepSweeping(host: Host, client: Client): Promise<never> {
+  for (; ; await sleep(sweepEveryMs, undefined, { ref: false })) await sweep(host, client);
+}
+
+/** Works for a pool until `drain`. It then takes no more jobs, and returns once those that it has are at rest. */
+export async function serve(
+  host: Host,
+  pool: PoolAccess,
+  client: Client,
+  { drain, onReady }: { drain: AbortSignal; onReady: () => void },
+): Promise<void> {
+  const { claims, others } = await createWorkers(host, pool);
+  const running = Promise.all([...claims, ...others].map((worker) => worker.run()));
+  onReady();
+  await Promise.race([running, keepSweeping(host, client), drain.aborted || once(drain, 'abort')]);
+  host.draining = true;
+  for (const worker of claims) worker.shutdown();
+  await untilQuiet(host);
+  await sweep(host, client);
+  for (const worker of others) worker.shutdown();
+  // With no connection, a worker never finishes its shutdown.
+  await Promise.race([running, sleep(35_000, undefined, { ref: false })]);
+}

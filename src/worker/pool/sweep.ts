@@ -1,0 +1,62 @@
+// A worker may be cut off, or not running, when a job moves or a run ends. So nobody tells it: it asks.
+import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { hasProcesses, stopProcesses } from '../../adapters/job/workplace.ts';
+import { removeShared } from '../../adapters/pool/checkpoints.ts';
+import { readClaims, runsWithFolders } from '../../adapters/pool/claims.ts';
+import type { Clone } from '../../adapters/pool/clone.ts';
+import type { Host } from '../../adapters/pool/host.ts';
+import { removeRunFolder } from '../../adapters/run-folder.ts';
+import { discardResult } from '../../adapters/team/result.ts';
+import { runRowSchema } from '../../domain/run-row.ts';
+
+const deadlineMs = 3000;
+
+async function lookUp(
+  client: Client,
+  workflowId: string,
+  runId?: string,
+): Promise<{ open: boolean; memo?: Record<string, unknown> }> {
+  try {
+    const { status, memo } = await client.withDeadline(Date.now() + deadlineMs, () =>
+      client.workflow.getHandle(workflowId, runId).describe(),
+    );
+    return { open: status.name === 'RUNNING', memo };
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return { open: false };
+    throw error;
+  }
+}
+
+async function tidy({ turns }: Host, clone: Clone, id: string, isDone: boolean): Promise<void> {
+  for (const [worktree, turn] of turns) {
+    if (!worktree.startsWith(`${id}-`)) continue;
+    // A step that is still under way may yet push a checkpoint.
+    if (turn.isLocked()) return;
+    turns.delete(worktree);
+  }
+  await removeShared(clone, 'origin', id);
+  // The work of a run that was stopped stays, as it does on the embedded engine.
+  if (isDone) await discardResult(clone, id);
+  await removeRunFolder(id);
+}
+
+async function sweepRun(host: Host, client: Client, id: string): Promise<void> {
+  const claims = readClaims(id);
+  const [first] = claims.values();
+  const clone = first && host.clones.get(first.project);
+  if (!clone) return;
+  const run = await lookUp(client, first.run.workflowId, first.run.runId);
+  for (const [jobId, { jobWorkflowId }] of claims) {
+    const site = { run: { id }, job: { id: jobId } };
+    if (!hasProcesses(site)) continue;
+    const job = await lookUp(client, jobWorkflowId);
+    if (!run.open || !job.open || job.memo?.host !== host.name) await stopProcesses(site);
+  }
+  if (!run.open) await tidy(host, clone, id, runRowSchema.safeParse(run.memo?.row).data?.status === 'done');
+}
+
+/** Stops the agents of jobs that have moved to another worker, and tidies up after runs that have ended. */
+export async function sweep(host: Host, client: Client): Promise<void> {
+  // What fails now, for want of a connection, is tried again.
+  await Promise.allSettled(runsWithFolders().map((id) => sweepRun(host, client, id)));
+}
