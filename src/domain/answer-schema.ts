@@ -17,6 +17,7 @@ export function strictJsonSchema(schema: z.ZodType): Record<string, unknown> {
       jsonSchema.additionalProperties = false;
     },
   });
-  if (json.type !== 'object') throw new TypeError(`An answer's schema must be an object, not ${json.type}.`);
+  if (json.type !== 'object')
+    throw new TypeError(`An answer's schema must be an object, not ${String(json.type)}.`);
   return json;
 }

@@ -27,7 +27,11 @@ function explain(issue: z.core.$ZodIssue, values: unknown): { path: PropertyKey[
 /** The value in a YAML file. An error names the line and the cause. */
 export function readYaml<Value>(root: string, file: string, schema: z.ZodType<Value>): Value {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(join(root, file)), {
+  // Text that was copied from a page may have its code fence, and no-break spaces.
+  const text = readText(join(root, file))
+    .replaceAll(/^```.*/gm, '')
+    .replaceAll('\u00A0', ' ');
+  const document = parseDocument(text, {
     lineCounter,
     merge: true,
     prettyErrors: false,

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { editFile } from '../../adapters/project/edits.ts';
 import { createFile, findRoot } from '../../adapters/project/files.ts';
 import { readSettings } from '../../adapters/project/settings.ts';
 import { readTeams } from '../../adapters/team/teams.ts';
 import { builtInTeams } from '../../domain/team/built-in.ts';
-import { budgetOf, findTeam, teamsFile } from '../../domain/team/team.ts';
+import { budgetOf, findTeam, teamsFile, teamsJsonSchema } from '../../domain/team/team.ts';
 import { type JsonOption, print, show } from '../output.ts';
 import { renderTeam, renderTeams } from '../views/team.ts';
 
@@ -18,7 +19,9 @@ export function showTeam(name: string | undefined, options: JsonOption): void {
 }
 
 export function init(): void {
-  const created = createFile(join(findRoot(process.cwd()), teamsFile), builtInTeams);
+  const root = findRoot(process.cwd());
+  const created = createFile(join(root, teamsFile), builtInTeams);
+  editFile(join(root, '.locus/teams.schema.json'), teamsJsonSchema);
   print(
     created ? `Wrote ${teamsFile}. Edit it, and commit it.` : `${teamsFile} exists, and is left as it is.`,
   );

@@ -14,6 +14,8 @@ export interface Input {
   /** Ends at Ctrl-D. What is typed during a turn waits for its own. */
   messages: AsyncIterable<string>;
   prompt: () => void;
+  /** Leaves the terminal to another program for a while. */
+  lend: (work: () => Promise<void>) => Promise<void>;
   close: () => void;
 }
 
@@ -63,6 +65,14 @@ export function openInput({ history, words, onInterrupt }: InputOptions): Input 
   return {
     messages,
     prompt: () => (messages.writableEnded ? undefined : prompt()),
+    async lend(work) {
+      editor.pause();
+      stdin.setRawMode(false);
+      stderr.write(bracketedPaste.off);
+      await work();
+      stdin.setRawMode(true);
+      stderr.write(bracketedPaste.on);
+    },
     close: () => editor.close(),
   };
 }

@@ -8,8 +8,9 @@ import type { Turn } from '../../domain/conversation.ts';
 import { LocusError, messageOf } from '../../domain/errors.ts';
 import { paragraphs } from '../../domain/text.ts';
 import { print, tell } from '../output.ts';
-import { openInput } from './input.ts';
+import { type Input, openInput } from './input.ts';
 import { reply } from './reply.ts';
+import { askTeam, isForTeam } from './team.ts';
 
 interface SlashCommand {
   about: string;
@@ -18,7 +19,9 @@ interface SlashCommand {
 
 function help(): void {
   const lines = [...commands].map(([name, { about }]) => `${name.padEnd(8)}${about}`);
-  tell(`${lines.join('\n')}\nEnd a line with \\ to go on in the next. Ctrl-C stops a turn.`);
+  tell(
+    `${lines.join('\n')}\nEnd a line with \\ to go on in the next. Ctrl-C stops a turn.\nMention @team, or a team or member by name, to start a team run.`,
+  );
 }
 
 function clear(chat: Chat): void {
@@ -56,10 +59,11 @@ const commands = new Map<string, SlashCommand>([
 ]);
 
 /** The one place that decides what a message is. A path such as `/api/users` is no command. */
-async function dispatch(chat: Chat, message: string, signal: AbortSignal): Promise<void> {
+async function dispatch(chat: Chat, input: Input, message: string, signal: AbortSignal): Promise<void> {
   const [, name, argument = ''] = /^(\/[a-z]+)(?: +(\S+))?$/.exec(message) ?? [];
   const command = commands.get(name ?? '');
   if (name && !command) throw new LocusError(`There is no command ${name}. See /help.`);
+  if (isForTeam(chat, message)) return input.lend(() => askTeam(chat, message));
   await (command ? command.run(chat, argument) : reply(chat, message, signal));
 }
 
@@ -90,7 +94,8 @@ export async function repl(chat: Chat, ended: AbortSignal): Promise<Turn[]> {
     const { turns } = chat.conversation;
     const before = turns.length;
     turn = new AbortController();
-    if (message) await dispatch(chat, message, turn.signal).catch((error: unknown) => tell(messageOf(error)));
+    if (message)
+      await dispatch(chat, input, message, turn.signal).catch((error: unknown) => tell(messageOf(error)));
     turn = undefined;
     taken.push(...turns.slice(before));
     input.prompt();

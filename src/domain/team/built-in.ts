@@ -1,5 +1,6 @@
 /** The team that works with no file. `locus team init` writes this text, so the two cannot differ. */
-export const builtInTeams = `formatVersion: 1
+export const builtInTeams = `# yaml-language-server: $schema=./teams.schema.json
+formatVersion: 1
 teams:
   default:
     description: Research and test design, then code, then review.

@@ -16,7 +16,7 @@ const defaultBudget: Budget = {
 };
 
 /** Names and the values from a fixed list are read in any letter case. */
-const lowerCase = z.string().trim().toLowerCase();
+const lowerCase = z.string().normalize('NFKC').trim().toLowerCase();
 const nameSchema = lowerCase.regex(/^[a-z][\w-]{0,39}$/, 'expected a name of letters, digits and hyphens');
 
 const memberSchema = z.strictObject({
@@ -129,4 +129,13 @@ export function assignee({ name, role, instructions, route }: Member): {
   role: string;
 } {
   return { member: name, route, role: `You are ${name}, on a team of agents. ${role}\n\n${instructions}` };
+}
+
+/** The JSON Schema of the teams file, for editors. */
+export function teamsJsonSchema(): string {
+  const schema = z.toJSONSchema(teamsFileSchema.meta({ title: 'Locus teams' }), {
+    io: 'input',
+    target: 'draft-7',
+  });
+  return `${JSON.stringify(schema, undefined, 2)}\n`;
 }

@@ -1,9 +1,10 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTeams } from '../../../src/adapters/team/teams.ts';
 import { builtInTeams } from '../../../src/domain/team/built-in.ts';
 import { checkDispatch } from '../../../src/domain/team/dispatch.ts';
 import { chooseTeam } from '../../../src/domain/team/mentions.ts';
+import { teamsJsonSchema } from '../../../src/domain/team/team.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { teamJob } from '../../support/team.ts';
 import { writeFile } from '../../support/world.ts';
@@ -102,7 +103,12 @@ describe('teams.yaml', () => {
   test('reads the same as people save it', () => {
     const saved = `\uFEFF# Ours\n---\n${api.replace('write', 'Write\n        model:').replace(': solo', ': Solo')}\n\n`;
     expect(teamsIn(saved.replaceAll('\n', '\r\n'))).toEqual(teamsIn(api));
+    expect(teamsIn(`\`\`\`yaml\n${api.replaceAll(' ', '\u00A0')}\`\`\`\n`)).toEqual(teamsIn(api));
     expect(teamsIn(builtInTeams)).toEqual(teamsIn(''));
+  });
+
+  test('has a JSON Schema that is up to date (npm run schema)', () => {
+    expect(readFileSync('schemas/teams.schema.json', 'utf8')).toBe(teamsJsonSchema());
   });
 
   test.each([
