@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { writeFiles } from '../support/confinement.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { dispatched, pixel, reviewed, scriptTeam, teamJob } from '../support/team.ts';
-import { until, type World } from '../support/world.ts';
+import { cli, until, type World } from '../support/world.ts';
 import { openWorld } from '../support/worlds.ts';
 
 const testIsolated = process.env.LOCUS_TEST_ISOLATED ? test : test.skip;
@@ -236,36 +237,65 @@ test('parallel writers start from one snapshot and land in plan order; a conflic
   expect([read(world.root, 'a.txt'), read(world.root, 'b.txt')]).toEqual(['both\n', 'quick\n']);
 });
 
-test('with no valid plan, the fallback dispatcher is asked, and then the Lead Writer works alone if policy allows', async () => {
-  const world = await openWorld({ settings: { agent: { maxRepairs: 1 } } });
-  const { locus } = world;
-  const calls = scriptTeam(world, {
-    dispatch: () => dispatched(teamJob('loop', 'lead', 'write', ['loop'])),
-  });
+testIsolated(
+  'a mention in the REPL starts a run that asks in the terminal; with no valid plan, the fallbacks follow policy (needs util-linux)',
+  async () => {
+    const world = await openWorld({ settings: { agent: { maxRepairs: 1 } } });
+    const { locus } = world;
+    const calls = scriptTeam(world, {
+      dispatch: () => dispatched(teamJob('loop', 'lead', 'write', ['loop'])),
+      work: () => 'It is tidy already.',
+    });
+    const terminal = execa(
+      'script',
+      ['-qec', `stty cols 200 rows 50; exec '${process.execPath}' '${cli}' exec`, '/dev/null'],
+      {
+        cwd: world.root,
+        env: { ...world.env, TERM: 'xterm', EDITOR: "perl -pi -e 's/Do all/Kindly do all/'" },
+        extendEnv: false,
+      },
+    );
+    let screen = '';
+    terminal.stdout.on('data', (chunk) => (screen += chunk));
+    const typeAfter = async (shown: RegExp, keys: string) => {
+      await until(() => shown.test(screen));
+      terminal.stdin.write(keys);
+    };
 
-  const alone = await locus('team', 'run', 'Tidy up');
-  expect(alone.exitCode).toBe(3);
-  expect(alone.stdout).toMatch(/Lead Writer takes the whole request.*cycle: loop → loop[^]*work: lead/);
-  expect(calls('dispatch')).toHaveLength(2);
-  expect((await locus('team', 'cancel', 'last')).stdout).toContain('The run was stopped.');
-  expect(calls('work')).toEqual([]);
+    await typeAfter(/> /, '@led tidy up\r');
+    await typeAfter(/Did you mean @lead[^]*> /, 'Tidy up, @lead\r');
+    await typeAfter(
+      /Lead Writer takes the whole request.*cycle: loop → loop[^]*work: lead[^]*Go ahead/,
+      '\u001B[B\r',
+    );
+    await typeAfter(/Kindly[^]*Go ahead/, '\r');
+    await typeAfter(/It is tidy already[^]*is done[^]*> /, '/exit\r');
+    await terminal;
+    expect(calls('dispatch')).toHaveLength(2);
+    expect(calls('work')).toMatchObject([{ access: 'write', prompt: expect.stringContaining('Kindly') }]);
 
-  world.write(
-    '.locus/teams.yaml',
-    teams('fallbackDispatcher: scout\n    policy: { leadWriterFallback: false }'),
-  );
-  const strict = await locus('team', 'run', 'Tidy up', '--yes');
-  expect(strict).toMatchObject({
-    exitCode: 1,
-    stdout: expect.stringMatching(/no Lead Writer fallback[^]*cycle/),
-  });
-  expect(world.agent.calls.slice(2).map(({ provider }) => provider)).toEqual([
-    'claude',
-    'claude',
-    'codex',
-    'codex',
-  ]);
-});
+    world.write(
+      '.locus/teams.yaml',
+      teams('fallbackDispatcher: scout\n    policy: { leadWriterFallback: false }'),
+    );
+    const strict = await locus('team', 'run', 'Tidy up', '--yes');
+    expect(strict).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/no Lead Writer fallback[^]*cycle/),
+    });
+    expect(world.agent.calls.slice(3).map(({ provider }) => provider)).toEqual([
+      'claude',
+      'claude',
+      'codex',
+      'codex',
+    ]);
+
+    scriptTeam(world, { dispatch: () => dispatched(teamJob('make', 'lead', 'write')) });
+    expect((await locus('team', 'run', 'Make it')).exitCode).toBe(3);
+    expect((await locus('team', 'cancel', 'last')).stdout).toContain('The run was stopped.');
+    expect(calls('make')).toEqual([]);
+  },
+);
 
 testIsolated(
   'a kill in each phase repeats no call, and approval outlives the engine (needs Linux namespaces)',
