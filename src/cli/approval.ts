@@ -53,6 +53,8 @@ export async function editProposal<Value>(
 export async function decide(pending: Pending): Promise<'approve' | 'cancel' | undefined> {
   if (!interactive()) return undefined;
   const { select, isCancel } = await import('@clack/prompts');
+  // The board leaves stdin unreferenced, and Node would exit in place of waiting for a key.
+  process.stdin.ref();
   tell(pending.describe());
   for (;;) {
     const answer = await select({

@@ -253,6 +253,7 @@ testIsolated(
         cwd: world.root,
         env: { ...world.env, TERM: 'xterm', EDITOR: "perl -pi -e 's/Do all/Kindly do all/'" },
         extendEnv: false,
+        timeout: 100_000,
       },
     );
     let screen = '';
@@ -278,17 +279,17 @@ testIsolated(
       '.locus/teams.yaml',
       teams('fallbackDispatcher: scout\n    policy: { leadWriterFallback: false }'),
     );
+    scriptTeam(world, {
+      dispatch: ({ provider }) =>
+        provider === 'claude' ? { fail: 'crash' } : dispatched(teamJob('loop', 'lead', 'write', ['loop'])),
+    });
     const strict = await locus('team', 'run', 'Tidy up', '--yes');
     expect(strict).toMatchObject({
       exitCode: 1,
       stdout: expect.stringMatching(/no Lead Writer fallback[^]*cycle/),
     });
-    expect(world.agent.calls.slice(3).map(({ provider }) => provider)).toEqual([
-      'claude',
-      'claude',
-      'codex',
-      'codex',
-    ]);
+    expect(strict.stderr).toContain('Asking scout, for want of a valid plan');
+    expect(calls('dispatch').filter(({ provider }) => provider === 'codex')).toHaveLength(2);
 
     scriptTeam(world, { dispatch: () => dispatched(teamJob('make', 'lead', 'write')) });
     expect((await locus('team', 'run', 'Make it')).exitCode).toBe(3);
@@ -298,7 +299,7 @@ testIsolated(
 );
 
 testIsolated(
-  'a kill in each phase repeats no call, and approval outlives the engine (needs Linux namespaces)',
+  'a kill in each phase repeats no call, approval outlives the engine, and a replay needs no dispatcher (needs Linux namespaces)',
   async () => {
     const world = await openWorld();
     const { locus } = world;
@@ -323,6 +324,14 @@ testIsolated(
     expect(done.stderr).toMatch(/Specialists[^]*Coding Jobs[^]*Review[^]*Complete/);
     expect(world.agent.calls).toHaveLength(4);
     expect((await locus('team', 'diff', 'last')).stdout).toContain('+made');
+
+    world.write('later.txt', 'Not in the baseline\n');
+    scriptTeam(world, {
+      look: () => 'Seen.',
+      make: ({ cwd }) => `Has later.txt: ${existsSync(join(cwd, 'later.txt'))}`,
+    });
+    expect((await locus('runs', 'replay', 'last')).stdout).toContain('Has later.txt: false');
+    expect(world.agent.calls).toHaveLength(6);
   },
 );
 
