@@ -1,6 +1,4 @@
 import { strictJsonSchema } from '../../domain/answer-schema.ts';
-import { renderEntries } from '../../domain/memory/entry.ts';
-import { createRecall } from '../../domain/memory/recall.ts';
 import { describeChecks, type PullRequestDetail } from '../../domain/pull-request.ts';
 import {
   type Addressee,
@@ -22,7 +20,7 @@ import { postComment } from '../github/comments.ts';
 import type { RepositoryFacts } from '../github/facts.ts';
 import { isRefusal } from '../github/request.ts';
 import { replyInThread } from '../github/reviews.ts';
-import { readMemory } from '../project/memory.ts';
+import { lessonsFor } from '../project/lessons.ts';
 import type { Project } from '../project/project.ts';
 import { fetchPullRequest, githubFor, notCaughtUp, readRound } from './pull-requests.ts';
 
@@ -79,7 +77,7 @@ async function feedbackJob(
   return {
     task,
     title: `Address the feedback on #${number}`,
-    memory: renderEntries(createRecall(readMemory(project.root))(task)),
+    memory: lessonsFor(project.root, task),
     schema: strictJsonSchema(iterateAnswerSchema),
     mustPass: true,
     tolerates: ['no-changes'],

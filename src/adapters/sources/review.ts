@@ -1,7 +1,5 @@
 import { strictJsonSchema } from '../../domain/answer-schema.ts';
 import { describeIssue } from '../../domain/issue-jobs.ts';
-import { renderEntries } from '../../domain/memory/entry.ts';
-import { createRecall } from '../../domain/memory/recall.ts';
 import type { PullRequestDetail } from '../../domain/pull-request.ts';
 import { composeReview, renderReview } from '../../domain/review/compose.ts';
 import { earlierFindings, type ReviewAnswer, reviewAnswerSchema } from '../../domain/review/findings.ts';
@@ -17,7 +15,7 @@ import { readIssues } from '../github/read-issues.ts';
 import { isRefusal } from '../github/request.ts';
 import { submitReview } from '../github/reviews.ts';
 import { trustedAmong } from '../github/trust.ts';
-import { readMemory } from '../project/memory.ts';
+import { lessonsFor } from '../project/lessons.ts';
 import type { Project } from '../project/project.ts';
 import { fetchPullRequest, githubFor, isOwnCode, readRound } from './pull-requests.ts';
 
@@ -102,7 +100,7 @@ export async function planReview(
     lock: request.dryRun ? undefined : `review-${round.number}`,
     access: 'read',
     dependsOn: [],
-    memory: renderEntries(createRecall(readMemory(project.root))(task)),
+    memory: lessonsFor(project.root, task),
     schema: strictJsonSchema(reviewAnswerSchema),
   };
   return { lane, job };

@@ -1,13 +1,11 @@
 import { takeBaseline } from '../../adapters/git/baseline.ts';
-import { readMemory } from '../../adapters/project/memory.ts';
+import { lessonsFor } from '../../adapters/project/lessons.ts';
 import { openProject } from '../../adapters/project/project.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
 import { keepImages, readImages } from '../../adapters/team/images.ts';
 import { readTeams, staffOf } from '../../adapters/team/teams.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { describeIssue } from '../../domain/issue-jobs.ts';
-import { renderEntries } from '../../domain/memory/entry.ts';
-import { createRecall } from '../../domain/memory/recall.ts';
 import { runFlagsSchema } from '../../domain/run-plan.ts';
 import { chooseTeam } from '../../domain/team/mentions.ts';
 import { budgetOf } from '../../domain/team/team.ts';
@@ -69,7 +67,7 @@ export async function run(words: string, options: TeamRunOptions): Promise<void>
     team,
     forced,
     baseline,
-    memory: renderEntries(createRecall(readMemory(project.root))(request)),
+    memory: lessonsFor(project.root, request),
     images: keepImages(context.id, images),
     yes: options.yes ?? false,
   };
