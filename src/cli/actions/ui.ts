@@ -7,7 +7,7 @@ import { connect } from '../../worker/client.ts';
 import { createCodec } from '../../worker/codec.ts';
 import { namespace, readKey } from '../../worker/engine-files.ts';
 import { runningEngine } from '../../worker/engine.ts';
-import { eventually, isListening } from '../../worker/port.ts';
+import { eventually, loopback } from '../../worker/port.ts';
 import { serveUi } from '../../worker/ui-proxy.ts';
 import { print, tell } from '../output.ts';
 import { selectRun } from '../runs/find.ts';
@@ -17,6 +17,14 @@ async function pageOf(reference: string | undefined): Promise<string> {
   if (reference === undefined) return list;
   const { workflowId, runId } = (await selectRun(reference)).run.execution;
   return `${list}/${encodeURIComponent(workflowId)}/${runId}/timeline`;
+}
+
+/** Its port opens before it can answer. */
+function isReady(port: number): Promise<boolean> {
+  return fetch(`http://${loopback}:${port}/api/v1/namespaces/${namespace}/workflow-count`).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 }
 
 /** By way of a private file, because other users can read a program's arguments. */
@@ -30,7 +38,7 @@ export async function ui(reference: string | undefined, { open }: { open: boolea
   const page = await pageOf(reference);
   await connect(tell, { ui: true });
   const port = runningEngine()?.uiPort;
-  if (!port || !(await eventually(() => isListening(port), 30)))
+  if (!port || !(await eventually(() => isReady(port), 30)))
     throw new LocusError('The Web UI did not start. `locus server status` names its log.');
   const address = (await serveUi(port, createCodec(readKey())))(page);
   print(address);

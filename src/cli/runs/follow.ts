@@ -11,7 +11,7 @@ import { type Live, watchLive } from './live.ts';
 /** Shows a run as it goes. */
 export interface Display {
   event: (event: RunEvent, view: RunView) => void;
-  live?: (live: Live[]) => void;
+  live?: { everyMs: number; onLive: (live: Live[]) => void };
   /** Whether to go on following a run that waits for a person. */
   stays?: () => boolean;
   /** Aborted when the person has looked enough. */
@@ -40,7 +40,7 @@ export async function followRun(client: Client, execution: Execution, display: D
     if (position >= historyLength && !goesOn) done.abort();
   };
   if (display.live)
-    void watchLive(client, { open, signal, onLive: display.live, logOf: (job) => jobLog(root, id, job) });
+    void watchLive(client, { ...display.live, open, signal, logOf: (job) => jobLog(root, id, job) });
   try {
     await streamRun(client, execution, { onEvents, open, follow: signal });
   } finally {

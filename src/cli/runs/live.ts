@@ -20,6 +20,7 @@ interface Watch {
   open: Map<string, Execution>;
   logOf: (job: string) => string;
   onLive: (live: Live[]) => void;
+  everyMs: number;
   signal: AbortSignal;
 }
 
@@ -29,7 +30,6 @@ interface Reading {
 }
 
 const failureSchema = z.object({ message: z.string() });
-const tickMs = 200;
 /** How long a heartbeat may take to follow a line in the log. */
 const heartbeatLagMs = 2000;
 
@@ -67,12 +67,15 @@ async function readLive(client: Client, execution: Execution): Promise<Live> {
 /** Heartbeats can only be polled. A job's log on this machine tells, far more cheaply, when that is worth it. */
 function isDue({ live, at }: Reading, logOf: Watch['logOf']): boolean {
   const log = live.job === undefined ? undefined : statSync(logOf(live.job), { throwIfNoEntry: false });
-  if (!log) return Date.now() - at >= 2 * tickMs;
+  if (!log) return Date.now() - at >= 400;
   return log.mtimeMs > at - heartbeatLagMs || Date.now() - at >= 5000;
 }
 
 /** Reports what the run and its jobs are doing, until the signal is aborted. */
-export async function watchLive(client: Client, { open, logOf, onLive, signal }: Watch): Promise<void> {
+export async function watchLive(
+  client: Client,
+  { open, logOf, onLive, everyMs, signal }: Watch,
+): Promise<void> {
   const readings = new WeakMap<Execution, Reading>();
   const refresh = async (execution: Execution): Promise<void> => {
     const last = readings.get(execution);
@@ -80,11 +83,11 @@ export async function watchLive(client: Client, { open, logOf, onLive, signal }:
     const live = await client.withAbortSignal(signal, () => readLive(client, execution));
     readings.set(execution, { live, at: Date.now() });
   };
-  for (await sleep(tickMs, undefined, { ref: false }); !signal.aborted;) {
+  for (await sleep(everyMs, undefined, { ref: false }); !signal.aborted;) {
     // While the server restarts there is no detail to show, and the history's reader reports a lasting fault.
     await Promise.allSettled([...open.values()].map(refresh));
     if (!signal.aborted)
       onLive([...open.values()].flatMap((execution) => readings.get(execution)?.live ?? []));
-    await sleep(tickMs, undefined, { ref: false });
+    await sleep(everyMs, undefined, { ref: false });
   }
 }

@@ -1,4 +1,16 @@
-import type { Key } from 'ink';
+import { type Key, useInput } from 'ink';
+import { useCallback, useLayoutEffect, useRef } from 'react';
+
+export type KeyHandler = (input: string, key: Key) => void;
+
+/** Ink swaps handlers only some time after a frame is drawn, so a quick key would act on the frame before. */
+export function useKeys(handler: KeyHandler): void {
+  const latest = useRef(handler);
+  useLayoutEffect(() => {
+    latest.current = handler;
+  });
+  useInput(useCallback<KeyHandler>((input, key) => latest.current(input, key), []));
+}
 
 /** Where a key takes a cursor in a list. */
 export function moveCursor(cursor: number, length: number, page: number, input: string, key: Key): number {

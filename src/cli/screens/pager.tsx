@@ -1,8 +1,8 @@
-import { Box, useInput } from 'ink';
+import { Box } from 'ink';
 import { type ReactNode, useMemo, useState } from 'react';
 import wrapAnsi from 'wrap-ansi';
 import { inert, keepStart } from '../../domain/text.ts';
-import { moveCursor } from './keys.ts';
+import { moveCursor, useKeys } from './keys.ts';
 import { scrollTop, Span, useRoom } from './terminal.tsx';
 
 interface Props {
@@ -26,7 +26,7 @@ function firstLine(text: string): string {
 }
 
 /** A list to scroll through. What is expanded lasts as long as its `key` does. */
-export function Pager({ items, height, isActive, onChoose }: Props): ReactNode {
+export function Pager({ items, height, isActive = true, onChoose }: Props): ReactNode {
   const { columns } = useRoom();
   const [wanted, setCursor] = useState(0);
   const [expanded, setExpanded] = useState<number[]>([]);
@@ -42,17 +42,15 @@ export function Pager({ items, height, isActive, onChoose }: Props): ReactNode {
   );
   const cursor = Math.min(wanted, lines.length - 1);
 
-  useInput(
-    (input, key) => {
-      const item = lines[cursor]?.item;
-      if (!key.return || item === undefined)
-        return setCursor((at) => moveCursor(at, lines.length, height, input, key));
-      if (onChoose) return onChoose(item);
-      setExpanded(expanded.includes(item) ? expanded.filter((other) => other !== item) : [...expanded, item]);
-      setCursor(lines.findIndex((line) => line.item === item));
-    },
-    { isActive },
-  );
+  useKeys((input, key) => {
+    if (!isActive) return;
+    const item = lines[cursor]?.item;
+    if (!key.return || item === undefined)
+      return setCursor(moveCursor(cursor, lines.length, height, input, key));
+    if (onChoose) return onChoose(item);
+    setExpanded(expanded.includes(item) ? expanded.filter((other) => other !== item) : [...expanded, item]);
+    setCursor(lines.findIndex((line) => line.item === item));
+  });
 
   const top = scrollTop(cursor, lines.length, height);
   return (

@@ -20,10 +20,10 @@ export function describeSpend(spend: Spend, { calls, tokens, costUsd, minutes }:
   const of = (limit: number | undefined, text: (limit: number) => string): string =>
     limit === undefined ? '' : ` of ${text(limit)}`;
   return [
+    `cost ${describeCost(spend)}${of(costUsd, (limit) => `$${limit.toFixed(2)}`)}`,
     `${spend.calls}${of(calls, String)} ${(calls ?? spend.calls) === 1 ? 'call' : 'calls'}`,
     `${describeTokens(spend.tokens)}${of(tokens, describeTokens)} tokens`,
     minutes && `${describeDuration(spend.agentMs)} of ${minutes}m in calls`,
-    `cost ${describeCost(spend)}${of(costUsd, (limit) => `$${limit.toFixed(2)}`)}`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -85,11 +85,14 @@ export function plainDisplay(): Display {
       const text = (event.at >= since || event.type === 'run-started') && describeEvent(event);
       if (text) line('job' in event ? event.job : undefined, text);
     },
-    live(all) {
-      for (const { job, retrying: fault } of all) {
-        if (fault && retrying.get(job) !== fault) line(job, `Waiting to try again: ${fault}`);
-        retrying.set(job, fault);
-      }
+    live: {
+      everyMs: 500,
+      onLive(all) {
+        for (const { job, retrying: fault } of all) {
+          if (fault && retrying.get(job) !== fault) line(job, `Waiting to try again: ${fault}`);
+          retrying.set(job, fault);
+        }
+      },
     },
   };
 }

@@ -1,8 +1,8 @@
-import { Box, useInput } from 'ink';
+import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../domain/errors.ts';
 import { renderProposal } from '../../views/team.ts';
-import { moveCursor } from '../keys.ts';
+import { moveCursor, useKeys } from '../keys.ts';
 import { Pager, wrapped } from '../pager.tsx';
 import { safeLine, Span, useRoom } from '../terminal.tsx';
 import { Phases, Title, Totals } from './header.tsx';
@@ -32,7 +32,7 @@ function Run({ seat, height, moreKeys }: RunProps): ReactNode {
   );
   const bindings = bindingsFor(view, jobs[cursor]);
 
-  useInput((input, key) => {
+  useKeys((input, key) => {
     const obey = ({ order }: Binding): void =>
       void seat.obey(order).catch((error: unknown) => setRefusal(messageOf(error)));
     const binding = key.ctrl ? undefined : bindings.find((candidate) => candidate.key === input);
@@ -72,7 +72,7 @@ export function Board({ seats }: { seats: Seat[] }): ReactNode {
   const index = shown && seats.includes(shown) ? seats.indexOf(shown) : 0;
   const [seat, ...others] = [...seats.slice(index), ...seats.slice(0, index)];
 
-  useInput((input, key) => {
+  useKeys((input, key) => {
     // In raw mode the terminal sends no signal of its own.
     if (key.ctrl && input === 'c') process.kill(process.pid, 'SIGINT');
     else if (key.tab) show(others[0]);

@@ -43,9 +43,12 @@ export function boardDisplay(client: Client, run: OpenRun, interrupt: AbortSigna
       seat.view = view;
       redraw();
     },
-    live(live) {
-      if (!isDeepStrictEqual(live, seat.live)) redraw();
-      seat.live = live;
+    live: {
+      everyMs: 200,
+      onLive(live) {
+        if (!isDeepStrictEqual(live, seat.live)) redraw();
+        seat.live = live;
+      },
     },
     close() {
       left.abort();

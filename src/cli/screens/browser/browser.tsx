@@ -1,9 +1,9 @@
-import { Box, type Key, render, useApp, useInput } from 'ink';
+import { Box, type Key, render, useApp } from 'ink';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ListedRun } from '../../../activities/run-list.ts';
 import type { Engines } from '../../runs/find.ts';
 import { listRunRows } from '../../views/run-list.ts';
-import { moveCursor } from '../keys.ts';
+import { moveCursor, useKeys } from '../keys.ts';
 import { scrollTop, Span, statusColors, useRoom } from '../terminal.tsx';
 import type { Tab } from './details.ts';
 import { Run } from './run.tsx';
@@ -55,7 +55,7 @@ function Browser({ source, onAttach }: { source: Source; onAttach: (run: ListedR
     else if (input === 'n' || input === 'b') select((runs[cursor + (input === 'n' ? 1 : -1)] ?? run)?.id);
     else if (key.escape) setLooking(false);
   };
-  useInput((input, key) => {
+  useKeys((input, key) => {
     if (looking) return;
     if (key.return || key.rightArrow) setLooking(true);
     select(runs[moveCursor(cursor, runs.length, height, input, key)]?.id);

@@ -1,8 +1,9 @@
-import { Box, useInput } from 'ink';
+import { Box } from 'ink';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { messageOf } from '../../../domain/errors.ts';
 import type { Selection } from '../../runs/find.ts';
 import { openOutput } from '../../runs/outputs.ts';
+import { type KeyHandler, useKeys } from '../keys.ts';
 import { Pager } from '../pager.tsx';
 import { safeLine, Span, useRoom } from '../terminal.tsx';
 import { type Details, itemsOf, readDetails, type Tab, tabs } from './details.ts';
@@ -12,7 +13,7 @@ interface Props extends Selection {
   tab: Tab;
   onTab: (tab: Tab) => void;
   /** Gets the keys that are not about this run. */
-  onKey: Parameters<typeof useInput>[0];
+  onKey: KeyHandler;
 }
 
 const isOpen = ({ view }: Details): boolean => view.endedAt === undefined;
@@ -30,7 +31,7 @@ export function Run({ tab, onTab, onKey, ...selection }: Props): ReactNode {
   const [message, setMessage] = useState<string>();
   const items = useMemo(() => (details ? itemsOf(tab, details, query) : ['Reading…']), [tab, details, query]);
 
-  useInput((input, key) => {
+  useKeys((input, key) => {
     setMessage(undefined);
     if (typing) {
       if (key.return || key.escape) setTyping(false);

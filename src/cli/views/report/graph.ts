@@ -1,6 +1,7 @@
 import { topologicalOrder } from '../../../domain/graph.ts';
 import { jobName } from '../../../domain/run-plan.ts';
 import type { JobView } from '../../../domain/run-view.ts';
+import { oneLine } from '../../../domain/text.ts';
 import { type Html, markup } from './html.ts';
 
 const box = { width: 190, height: 44 };
@@ -35,7 +36,7 @@ function drawJob({ id, title, status, dependsOn }: JobView, places: Places): Htm
   // An inner svg clips the title to its box.
   return markup`${edges}<svg x="${x}" y="${y}" width="${box.width}" height="${box.height}" class="${status}">
 <title>${title}</title><rect x="1" y="1" width="${box.width - 2}" height="${box.height - 2}" rx="6"/>
-<text x="10" y="18">${jobName(id)} · ${status}</text><text x="10" y="35" class="title">${title}</text></svg>`;
+<text x="10" y="18">${jobName(id)} · ${status}</text><text x="10" y="35" class="title">${oneLine(title, 25)}</text></svg>`;
 }
 
 export function drawGraph(jobs: JobView[]): Html {

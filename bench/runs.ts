@@ -1,0 +1,113 @@
+// How quickly the board and `locus runs` answer, through the built CLI, on a real engine.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@temporalio/client';
+import { listRuns } from '../src/activities/run-list.ts';
+import { runWorkflowId } from '../src/domain/run-plan.ts';
+import { clientAt } from '../src/worker/client.ts';
+import { openTerminal } from '../test/support/terminal.ts';
+import { startWorld, type World } from '../test/support/world.ts';
+
+const project = 'github.com/acme/app';
+const jobs = 140;
+const numbers = Array.from({ length: jobs }, (_, index) => String(index + 1));
+
+function describeTimes(times: number[]): string {
+  const sorted = times.map(Math.round).toSorted((a, b) => a - b);
+  return `median ${sorted[Math.floor(sorted.length / 2)]} ms, slowest ${sorted.at(-1)} ms of ${sorted.length}`;
+}
+
+async function timeCommand(world: World, ...args: string[]): Promise<string> {
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    const { exitCode, durationMs, all } = await world.locus(...args);
+    if (exitCode !== 0) throw new Error(`locus ${args.join(' ')} failed: ${all}`);
+    times.push(durationMs);
+  }
+  return describeTimes(times);
+}
+
+function cpuSeconds(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / Number(execFileSync('getconf', ['CLK_TCK']));
+}
+
+/** Leaves the run open, with three agents in mid-call. */
+async function benchBoard(world: World, hold: Promise<void>): Promise<void> {
+  world.agent.script(async (call) => {
+    await hold;
+    for (let action = 0; action < 20; action++) call.tool('Read', `src/file-${action}.ts`, 'Some text');
+    call.write(`issue-${world.issueOf(call)}.txt`, 'Work\n');
+    return 'Done.';
+  });
+  const board = openTerminal(world, ['run', ...numbers], { columns: 200, rows: 50 });
+  const call = await world.agent.started(3);
+  await board.shows('3 calls');
+
+  const delays = [];
+  for (let action = 0; action < 15; action++) {
+    // Uneven gaps, so that the actions fall at every point between two polls, and some after a silence.
+    await sleep((action * 373) % 3000);
+    const began = performance.now();
+    call.tool('Bash', `step-${action}.sh`);
+    await board.shows(`step-${action}.sh`);
+    delays.push(performance.now() - began);
+  }
+  console.log(`An agent's action reaches the board: ${describeTimes(delays)}`);
+
+  const idleSeconds = 30;
+  await sleep(3000);
+  const before = cpuSeconds(board.pid());
+  await sleep(idleSeconds * 1000);
+  const share = (cpuSeconds(board.pid()) - before) / idleSeconds;
+  console.log(`An idle board (200×50, ${jobs} jobs, 3 at work): ${(share * 100).toFixed(1)}% of a core`);
+  await board.press('d');
+  await board.ended;
+}
+
+async function benchShow(world: World, client: Client): Promise<void> {
+  await world.locus('runs', 'attach');
+  let events = 0;
+  for await (const { historyLength } of client.workflow.list()) events += historyLength;
+  const { activity } = JSON.parse((await world.locus('runs', 'activity', '--json')).stdout);
+  const size = `${jobs} jobs, ${events} events in history, ${activity.length} in Activity`;
+  console.log(`locus runs show (${size}): ${await timeCommand(world, 'runs', 'show')}`);
+}
+
+/** The other runs are copies of the real one's row, which is all that the list reads. */
+async function benchList(world: World, client: Client): Promise<void> {
+  const [real] = await listRuns(client, project);
+  for (let copy = 1; copy < 1000; copy++) {
+    const row = {
+      ...real,
+      id: `r${String(copy).padStart(7, '0')}`,
+      issues: [copy],
+      pullRequests: real.pullRequests.slice(0, 1),
+      title: `#${copy} A task`,
+      source: { kind: 'issues', numbers: [copy] },
+    };
+    const workflowId = runWorkflowId(project, `copy-${copy}`);
+    const handle = await client.workflow.start('runIssues', { workflowId, taskQueue: 'none', memo: { row } });
+    await handle.terminate();
+  }
+  const { runs } = JSON.parse((await world.locus('runs', '--json')).stdout);
+  console.log(`locus runs (${runs.length} runs): ${await timeCommand(world, 'runs')}`);
+}
+
+export async function benchRuns(): Promise<void> {
+  const world = await startWorld({ issues: numbers.map((number) => ({ title: `Task ${number}` })) });
+  const { LOCUS_HOME } = process.env;
+  try {
+    let release = (): void => {};
+    await benchBoard(world, new Promise((resolve) => (release = resolve)));
+    release();
+    process.env.LOCUS_HOME = world.locusHome;
+    const client = clientAt(world.engine().port);
+    await benchShow(world, client);
+    await benchList(world, client);
+  } finally {
+    process.env.LOCUS_HOME = LOCUS_HOME ?? '';
+    await world.close();
+  }
+}
