@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { examples } from './define.ts';
 import { addIssue } from './commands/issue.ts';
 import { addClean } from './commands/clean.ts';
 import { addStatus } from './commands/status.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   const program = new Command('locus')
     .description(manifest.description)
     .version(manifest.version)
+    .addHelpText('after', examples(['locus run 42', 'locus plan "Add sign-in with e-mail"', 'locus status']))
     .showSuggestionAfterError()
     .exitOverride();
   addPlan(program);

@@ -20,7 +20,7 @@ import type { NewIssue } from './github/issues.ts';
 import { scratchFolder } from './scratch.ts';
 import { type ScriptedCall, startScriptedAgent } from './scripted-agent.ts';
 
-export const cli = fileURLToPath(new URL('../../dist/locus.js', import.meta.url));
+export const cli = process.env.LOCUS_CLI ?? fileURLToPath(new URL('../../dist/locus.js', import.meta.url));
 
 export interface WorldOptions {
   issues?: NewIssue[];
