@@ -81,7 +81,8 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
   async function deliver(): Promise<void> {
     const jobs = laneJobs(run, lane);
     const { head } = lane.queue;
-    if (head !== pushed && !(await push(head))) return;
+    const isNew = head !== pushed;
+    if (isNew && !(await push(head))) return;
     for (const { spec, outcome } of jobs) if (outcome?.status === 'landed') lane.delivered.add(spec.id);
     run.label();
     if (!delivery.pullRequest || lane.delivered.size + delivery.earlier.length === 0) return;
@@ -91,17 +92,18 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
       { ...delivery, partial: lane.partial },
       run.start.context.settings.commands.verify,
     );
-    const pullRequest = {
-      ...delivery.pullRequest,
-      ...text,
-      head: delivery.branch,
-      known,
-      retried: run.resumes > 0,
-    };
-    known = await step(run, () =>
-      act('Save the pull request').savePullRequest(run.start.context, pullRequest),
-    );
-    run.emit({ type: 'pull-request', lane: id, number: known.number, url: known.url, draft: known.draft });
+    const before = known;
+    const content = { ...delivery.pullRequest, ...text, head: delivery.branch, retried: run.resumes > 0 };
+    const save = (existing?: SavedPullRequest): Promise<SavedPullRequest> =>
+      step(run, () =>
+        act('Save the pull request').savePullRequest(run.start.context, { ...content, known: existing }),
+      );
+    known = await save(known);
+    // Someone merged it in mid-run, so what has landed since needs a new one.
+    if (known.state === 'merged' && isNew) known = await save();
+    const { number, url, draft } = known;
+    if (number !== before?.number || draft !== before.draft)
+      run.emit({ type: 'pull-request', lane: id, number, url, draft });
   }
 
   return inBackground(run, () => run.scope.run(deliver));
