@@ -6,8 +6,10 @@ import { setIssueStates } from '../adapters/github/labels.ts';
 import * as pullRequests from '../adapters/github/pull-requests.ts';
 import { repositoryOf } from '../adapters/job/workplace.ts';
 import { gatherCommits } from '../adapters/pool/checkpoints.ts';
+import { notify } from '../adapters/notify.ts';
 import { readEnvironment, removeRunFolder } from '../adapters/run-folder.ts';
 import { LocusError } from '../domain/errors.ts';
+import type { Notice } from '../domain/notice.ts';
 import type { RunContext } from '../domain/run-plan.ts';
 import { activity } from './activity.ts';
 
@@ -39,11 +41,17 @@ export const labelIssues = activity((_, run: RunContext, changes: Parameters<typ
   setIssueStates(githubOf(run), changes),
 );
 
+export const giveNotice = activity((_, run: RunContext, notice: Notice) => notify(run, notice));
+
 /** Removes the worktrees whose work is safe elsewhere, and all that the run kept private. */
-export const closeRun = activity(async (_, run: RunContext, worktrees: string[], capturing: boolean) => {
-  await Promise.all([
-    // A capture still needs the run's environment, and removes the folder when it ends.
-    capturing ? undefined : removeRunFolder(run.id),
-    ...worktrees.map((name) => removeWorktree({ ...run, env: {} }, name)),
-  ]);
-});
+export const closeRun = activity(
+  async (_, run: RunContext, worktrees: string[], capturing: boolean, notice?: Notice) => {
+    // The notifier needs the environment that is about to go.
+    if (notice) await notify(run, notice);
+    await Promise.all([
+      // A capture still needs the run's environment, and removes the folder when it ends.
+      capturing ? undefined : removeRunFolder(run.id),
+      ...worktrees.map((name) => removeWorktree({ ...run, env: {} }, name)),
+    ]);
+  },
+);

@@ -9,6 +9,7 @@ import { addLogs } from './commands/logs.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPlan } from './commands/plan.ts';
 import { addIterate, addReview } from './commands/review.ts';
+import { addWatch } from './commands/watch.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addServer } from './commands/server.ts';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addRun(program);
   addReview(program);
   addIterate(program);
+  addWatch(program);
   addTeam(program);
   addIssue(program);
   addSprint(program);

@@ -43,6 +43,8 @@ export const progressSchema = z.object({
   /** Whether the agent got to the end of its task. */
   finished: z.boolean(),
   subject: z.string().optional(),
+  /** A writer's structured answer, for an attempt that lands its work with no call. */
+  structured: z.unknown().optional(),
   session: sessionSchema.optional(),
   change: changeSchema.optional(),
   placement: placementSchema.optional(),

@@ -65,6 +65,12 @@ export const settingsSchema = z.looseObject({
   watch: z
     .looseObject({
       maxRounds: z.int().min(1).default(3).describe('Unattended rounds of work for one pull request.'),
+      intervalSeconds: z
+        .number()
+        .positive()
+        .max(86_400)
+        .default(30)
+        .describe('The rest between two looks at GitHub.'),
       maxCallsPerDay: z.int().min(1).default(30).describe('Unattended agent calls in 24 hours.'),
     })
     .prefault({}),

@@ -6,3 +6,4 @@ export { planSprint } from './plan.ts';
 export { runTeam } from './team.ts';
 export { runIterations } from './pull-requests/iterate.ts';
 export { runReviews } from './pull-requests/review.ts';
+export { watchRepository } from './watch.ts';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { answered, finding, lines, reviewed } from '../support/review.ts';
+import { writeFile } from '../support/world.ts';
 import { openWorld } from '../support/worlds.ts';
 
 test('a review anchors what GitHub can show, loses nothing else, and repeats nothing', async () => {
@@ -233,6 +234,27 @@ test('run --review goes on until a review is clean or its bound, and keeps itera
   expect(agent.calls).toHaveLength(2 + 3 + 4);
   expect(refusal).toMatch(/Run \w+ has the branch/);
   expect(of(2).threads.map(({ comments }) => comments.length)).toEqual([2, 2]);
+});
+
+test('a change that fails verify is not pushed, and its replies are posted once the user has mended it', async () => {
+  const world = await openWorld({
+    settings: { commands: { verify: 'test -f mended' }, agent: { maxRepairs: 0 } },
+  });
+  const { github, agent } = world;
+  const pullRequest = github.addPullRequest({ head: 'feature' });
+  github.addComment(1, 'Change it');
+  agent.script((call) => {
+    call.write('change.txt', 'changed');
+    return answered(call);
+  });
+  expect((await world.locus('iterate', '1')).exitCode).toBe(1);
+  expect(pullRequest.comments).toHaveLength(1);
+
+  writeFile(join(agent.calls[0].cwd, 'mended'), '');
+  expect((await world.locus('runs', 'resume')).exitCode).toBe(0);
+  expect(world.filesOn('feature')).toContain('mended');
+  expect(pullRequest.comments[1].body).toContain('Reply 1.');
+  expect(agent.calls).toHaveLength(1);
 });
 
 test('a wrong number, a closed pull request and a deleted branch are refused before any call', async () => {

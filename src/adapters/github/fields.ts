@@ -17,7 +17,7 @@ export const actorSchema = z
   .transform((actor) => (actor?.__typename === 'Bot' ? `${actor.login}[bot]` : (actor?.login ?? 'ghost')));
 
 export const labelFields = 'labels(first: 100) { nodes { name } }';
-const labelsSchema = nodesOf(z.object({ name: z.string() }).transform(({ name }) => name));
+export const labelsSchema = nodesOf(z.object({ name: z.string() }).transform(({ name }) => name));
 
 export const summaryFields = `id number title state url ${labelFields} milestone { number title }`;
 export const summarySchema = z.object({

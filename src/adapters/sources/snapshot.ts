@@ -31,12 +31,13 @@ function withFlags(project: Project, { maxParallel, sequential, sandbox, budget 
   });
 }
 
-/** Reads what a run needs from the user's checkout, which no agent can edit. An id starts with a letter, unlike an issue. */
-export function snapshot(
-  project: Project,
-  flags: RunFlags,
-  id = `r${randomBytes(4).toString('hex').slice(1)}`,
-): RunContext {
+/** It starts with a letter, unlike an issue. */
+export function newRunId(): string {
+  return `r${randomBytes(4).toString('hex').slice(1)}`;
+}
+
+/** Reads what a run needs from the user's checkout, which no agent can edit. */
+export function snapshot(project: Project, flags: RunFlags, id = newRunId()): RunContext {
   const { root, gitDir, remote, repository, fork, env } = project;
   const settings = withFlags(project, flags);
   const route = resolveRoute(settings, flags, env);

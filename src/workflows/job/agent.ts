@@ -55,6 +55,7 @@ export async function consultAgent(job: Job, purpose: Purpose, request = ''): Pr
       case 'answered':
         job.guidance = job.guidance.slice(guidance.length).trim();
         job.structured = result.structured;
+        if (job.site.job.access === 'write') job.progress.structured = result.structured;
         job.progress.subject = proposedSubject(result.text) ?? job.progress.subject;
         return result;
       case 'interrupted':

@@ -33,7 +33,7 @@ export async function iterate(run: Run, round: Round): Promise<{ report: string;
   addGraph(run, { jobs, lanes: [lane] });
   const commit = await delivered(run, lane);
   const job = run.jobs.get(lane.id);
-  const structured = job?.outcome && 'structured' in job.outcome ? job.outcome.structured : undefined;
+  const structured = job?.outcome?.progress.structured;
   if (job) freeWorktree(run, job);
 
   const replies = composeReplies(points, { structured, commit, repairs });

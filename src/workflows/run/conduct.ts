@@ -1,6 +1,7 @@
 import { CancellationScope, condition, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
 import type * as z from 'zod';
 import type { RunStatus } from '../../domain/events.ts';
+import { type Notice, noticeOf } from '../../domain/notice.ts';
 import { queues } from '../../domain/pool.ts';
 import type { RunStart } from '../../domain/run-plan.ts';
 import { summarizeRun } from '../../domain/run-summary.ts';
@@ -74,7 +75,7 @@ async function tell(run: Run, story: () => Promise<string | void>): Promise<Endi
   }
 }
 
-async function tidy(run: Run): Promise<void> {
+async function tidy(run: Run, notice?: Notice): Promise<void> {
   const undelivered = run.view.lanes.some(({ branch, head, pushed }) => branch && head !== pushed);
   for (const job of jobsOf(run))
     if (job.spec.access === 'read' || job.outcome?.status === 'landed') freeWorktree(run, job);
@@ -83,6 +84,7 @@ async function tidy(run: Run): Promise<void> {
     run.start.context,
     undelivered ? [] : run.worktrees.free,
     capturing,
+    notice,
   );
 }
 
@@ -94,10 +96,12 @@ function tidyPool({ start, view }: Run): Promise<void> {
 
 async function closeRun(run: Run, { status, answer }: Ending): Promise<void> {
   await condition(() => attemptsOf(run).length === 0 && run.busy === 0);
-  await (run.start.context.pool ? tidyPool(run) : tidy(run)).catch((error: unknown) =>
+  const words = answer || summarizeRun({ ...run.view, status });
+  const notice = noticeOf('end', status, run.view.title, words);
+  await (run.start.context.pool ? tidyPool(run) : tidy(run, notice)).catch((error: unknown) =>
     run.emit({ type: 'note', tag: 'warning', text: causeOf(error) }),
   );
-  run.emit({ type: 'run-ended', status, answer: answer || summarizeRun({ ...run.view, status }) });
+  run.emit({ type: 'run-ended', status, answer: words });
 }
 
 /** Waits until every job has finished and is delivered. While one needs a person, the run stays open here. */

@@ -1,5 +1,7 @@
 import type { RunStatus } from '../../domain/events.ts';
+import { noticeOf } from '../../domain/notice.ts';
 import { jobName } from '../../domain/run-plan.ts';
+import { act, bestEffort } from '../activities.ts';
 import { attemptsOf, isStopped, jobsOf, type Run } from './state.ts';
 
 interface Status {
@@ -30,8 +32,20 @@ function currentStatus(run: Run): Status {
     : { status: 'paused', reason: `${names} ended with nothing to land.` };
 }
 
+/** Nothing waits for the notice. A pool gives none: its workers are not where the user sits. */
+function callPerson({ start: { context }, view }: Run, { status, reason = '' }: Status): void {
+  const notice = noticeOf(String(Date.now()), status, view.title, reason);
+  const { desktop, command } = context.settings.notify;
+  if (notice && !context.pool && (desktop || command))
+    act('Give notice', bestEffort)
+      .giveNotice(context, notice)
+      .catch(() => {});
+}
+
 export function updateStatus(run: Run): void {
   const next = currentStatus(run);
   const changed = next.status !== run.view.status || next.reason !== run.view.reason;
-  if (changed && run.view.endedAt === undefined) run.emit({ type: 'status', ...next });
+  if (!changed || run.view.endedAt !== undefined) return;
+  if (run.view.status === 'running' && !run.pause?.byUser) callPerson(run, next);
+  run.emit({ type: 'status', ...next });
 }

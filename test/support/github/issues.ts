@@ -38,9 +38,15 @@ export function deleteLabel(state: State, name: string) {
 }
 
 /** Adds and removes labels by name. One that the repository lacks is made, as REST does. */
-export function relabel(state: State, number: number, { add = [] as string[], remove = [] as string[] }) {
+export function relabel(
+  state: State,
+  number: number,
+  { add = [] as string[], remove = [] as string[], by = state.viewer },
+) {
   const item = itemOf(state, number);
   const added = add.map((name) => (findLabel(state, name) ?? addLabel(state, { name })).name);
+  for (const name of added.filter((one) => !item.labels.includes(one)))
+    item.events.push({ type: 'LabeledEvent', actor: by, createdAt: now(), label: findLabel(state, name) });
   item.labels = [...new Set([...item.labels, ...added])].filter((name) => !remove.includes(name));
   item.updatedAt = now();
   return item;
@@ -95,6 +101,7 @@ export function newItem(state: State, kind: 'issues' | 'pull') {
     labels: [],
     assignees: [],
     comments: [],
+    events: [],
     createdAt: now(),
     updatedAt: now(),
   };
@@ -123,6 +130,9 @@ export function edit(
   checkText(fields);
   const item = itemOf(state, number);
   const { title = item.title, body = item.body } = fields;
+  const record = (type: string) => item.events.push({ type, actor: editor, createdAt: now() });
+  if (title !== item.title) record('RenamedTitleEvent');
+  if (body !== item.body) record('UserContentEdit');
   if (body !== item.body) Object.assign(item, { editor, lastEditedAt: now() });
   return Object.assign(item, { title, body, updatedAt: now() });
 }

@@ -1,9 +1,10 @@
 // The GraphQL fields that reviews, checks and a watch read.
 import { headOid } from './pull-requests.ts';
 import { actor, type Resolvers } from './resolvers.ts';
-import { type Check, nodeOf, type State } from './state.ts';
+import { type Check, type Issue, nodeOf, type State } from './state.ts';
 
 const author: Resolvers[string][string] = (source) => actor(source.author);
+const doer: Resolvers[string][string] = (event) => actor(event.actor);
 
 function asContext({ name, state, log, databaseId }: Check) {
   if (log === undefined) return { type: 'StatusContext', context: name, state };
@@ -41,6 +42,15 @@ export const reviewResolvers: Resolvers = {
       }
     },
   },
+  Issue: {
+    timelineItems: ({ events }: Issue, { itemTypes }) =>
+      events.filter(({ type }) => itemTypes.includes(type.replaceAll(/\B[A-Z]/g, '_$&').toUpperCase())),
+    userContentEdits: ({ events }: Issue) =>
+      events.filter(({ type }) => type === 'UserContentEdit').toReversed(),
+  },
+  LabeledEvent: { actor: doer },
+  RenamedTitleEvent: { actor: doer },
+  UserContentEdit: { editor: doer, editedAt: ({ createdAt }) => createdAt },
   PullRequestReview: { author },
   PullRequestReviewComment: {
     author,

@@ -26,6 +26,8 @@ interface Item {
   /** Its title. */
   milestone?: string;
   comments: Comment[];
+  /** Who labelled, renamed and edited it, oldest first. */
+  events: { type: string; actor: string; createdAt: string; label?: Label }[];
   createdAt: string;
   updatedAt: string;
 }
