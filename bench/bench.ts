@@ -3,6 +3,10 @@ const parts: Record<string, () => Promise<unknown>> = {
   issues: async () => (await import('./issues.ts')).benchIssues(),
   sprints: async () => (await import('./sprints.ts')).benchSprints(),
   random: async () => (await import('./sprints.ts')).benchRandomGraphs(),
+  startup: async () => (await import('./commands.ts')).benchStartUp(),
+  peer: async () => (await import('./peer.ts')).benchPeer(),
+  commands: async () => (await import('./commands.ts')).benchCommands(),
+  runs: async () => (await import('./runs.ts')).benchRuns(),
   scale: async () => (await import('./scale.ts')).benchScale(),
 };
 

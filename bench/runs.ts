@@ -3,13 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { listRuns } from '../src/activities/run-list.ts';
-import { runWorkflowId } from '../src/domain/run-plan.ts';
-import { clientAt } from '../src/worker/client.ts';
 import { openTerminal } from '../test/support/terminal.ts';
 import { startWorld, type World } from '../test/support/world.ts';
+import { addPastRuns, clientOf } from './past-runs.ts';
 
-const project = 'github.com/acme/app';
 const jobs = 140;
 const numbers = Array.from({ length: jobs }, (_, index) => String(index + 1));
 
@@ -75,39 +72,21 @@ async function benchShow(world: World, client: Client): Promise<void> {
   console.log(`locus runs show (${size}): ${await timeCommand(world, 'runs', 'show')}`);
 }
 
-/** The other runs are copies of the real one's row, which is all that the list reads. */
-async function benchList(world: World, client: Client): Promise<void> {
-  const [real] = await listRuns(client, project);
-  for (let copy = 1; copy < 1000; copy++) {
-    const row = {
-      ...real,
-      id: `r${String(copy).padStart(7, '0')}`,
-      issues: [copy],
-      pullRequests: real.pullRequests.slice(0, 1),
-      title: `#${copy} A task`,
-      source: { kind: 'issues', numbers: [copy] },
-    };
-    const workflowId = runWorkflowId(project, `copy-${copy}`);
-    const handle = await client.workflow.start('runIssues', { workflowId, taskQueue: 'none', memo: { row } });
-    await handle.terminate();
-  }
+async function benchList(world: World): Promise<void> {
+  await addPastRuns(world, 999);
   const { runs } = JSON.parse((await world.locus('runs', '--json')).stdout);
   console.log(`locus runs (${runs.length} runs): ${await timeCommand(world, 'runs')}`);
 }
 
 export async function benchRuns(): Promise<void> {
   const world = await startWorld({ issues: numbers.map((number) => ({ title: `Task ${number}` })) });
-  const { LOCUS_HOME } = process.env;
   try {
     let release = (): void => {};
     await benchBoard(world, new Promise((resolve) => (release = resolve)));
     release();
-    process.env.LOCUS_HOME = world.locusHome;
-    const client = clientAt(world.engine().port);
-    await benchShow(world, client);
-    await benchList(world, client);
+    await benchShow(world, clientOf(world));
+    await benchList(world);
   } finally {
-    process.env.LOCUS_HOME = LOCUS_HOME ?? '';
     await world.close();
   }
 }

@@ -14,7 +14,7 @@ import {
 
 let sprints = 0;
 
-async function runSprint(
+export async function runSprint(
   world: World,
   dependencies: number[][],
   duration: (place: number) => number,
@@ -29,15 +29,17 @@ async function runSprint(
 const over = (ms: number, bound: number) =>
   `${seconds(ms)} (${((ms / bound - 1) * 100).toFixed(1)}% over ${bound / 1000} s)`;
 
+/** For 3 chains of 4. */
+export const slowAtAnotherStep = (place: number) => (place % 3 === Math.floor(place / 3) ? 6000 : 2000);
+
 export async function benchSprints() {
   await inWorld({}, async (world) => {
     await runNewIssue(world);
     const graph = chains(3, 4);
-    const slowAtAnotherStep = (place: number) => (place % 3 === Math.floor(place / 3) ? 3 : 1);
     report('3 chains of 4, 3 s agents', over(await runSprint(world, graph, () => 3000), 12_000), '15 s');
     report(
       'The same, each chain slow at another step',
-      over(await runSprint(world, graph, (place) => slowAtAnotherStep(place) * 2000), 12_000),
+      over(await runSprint(world, graph, slowAtAnotherStep), 12_000),
       '15 s',
     );
     report('3 chains of 4, 10 s agents', over(await runSprint(world, graph, () => 10_000), 40_000), '44 s');

@@ -37,7 +37,8 @@ const claudeFaults = {
 
 const claude = {
   request(args: string[], stdin: string) {
-    const [first, ...rest] = JSON.parse(stdin).message.content;
+    const isJson = after(args, '--input-format') === 'stream-json';
+    const [first, ...rest] = isJson ? JSON.parse(stdin).message.content : [{ text: stdin }];
     const schema = after(args, '--json-schema');
     return {
       prompt: first.text as string,
