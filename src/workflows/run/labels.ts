@@ -11,9 +11,10 @@ function stateOf(run: Run, { spec, standing, outcome, skipped }: JobRecord): Iss
   return run.lanes.get(spec.lane)?.delivered.has(spec.id) ? 'in-review' : 'in-progress';
 }
 
-/** Keeps the labels of issues that have begun in step with their jobs. A label never holds up or fails a run. */
+/** Keeps the labels of issues that have begun in step with their jobs. One that cannot be set is tried again with the next change. */
 export function labeller(run: Run): () => void {
   const sent = new Map<number, IssueStatus | undefined>();
+  let warned = false;
   return inBackground(run, async () => {
     const { context } = run.start;
     const changes = [...run.jobs.values()].flatMap((job) => {
@@ -22,11 +23,13 @@ export function labeller(run: Run): () => void {
       return issue && job.attempts > 0 && sent.get(issue.number) !== state ? [{ ...issue, state }] : [];
     });
     if (!context.settings.agent.autoLabel || changes.length === 0) return;
-    for (const { number, state } of changes) sent.set(number, state);
     try {
       await act('Label the issues', bestEffort).labelIssues(context, changes);
+      for (const { number, state } of changes) sent.set(number, state);
     } catch (error) {
-      run.emit({ type: 'note', tag: 'warning', text: `A label could not be set: ${causeOf(error)}` });
+      if (!warned)
+        run.emit({ type: 'note', tag: 'warning', text: `A label could not be set: ${causeOf(error)}` });
+      warned = true;
     }
   });
 }
