@@ -6,23 +6,21 @@ import type { Client } from '@temporalio/client';
 import { openTerminal } from '../test/support/terminal.ts';
 import { startWorld, type World } from '../test/support/world.ts';
 import { addPastRuns, clientOf } from './past-runs.ts';
+import { median, repeat, report, seconds, timed } from './measure.ts';
 
 const jobs = 140;
 const numbers = Array.from({ length: jobs }, (_, index) => String(index + 1));
 
-function describeTimes(times: number[]): string {
-  const sorted = times.map(Math.round).toSorted((a, b) => a - b);
-  return `median ${sorted[Math.floor(sorted.length / 2)]} ms, slowest ${sorted.at(-1)} ms of ${sorted.length}`;
+function reportTimes(work: string, times: number[]): void {
+  report(
+    work,
+    `${seconds(median(times))}; slowest of ${times.length}: ${seconds(Math.max(...times))}`,
+    '1 s',
+  );
 }
 
-async function timeCommand(world: World, ...args: string[]): Promise<string> {
-  const times = [];
-  for (let round = 0; round < 5; round++) {
-    const { exitCode, durationMs, all } = await world.locus(...args);
-    if (exitCode !== 0) throw new Error(`locus ${args.join(' ')} failed: ${all}`);
-    times.push(durationMs);
-  }
-  return describeTimes(times);
+function timeCommand(world: World, ...args: string[]): Promise<number[]> {
+  return repeat(5, async () => (await timed(world, ...args)).wallMs);
 }
 
 function cpuSeconds(pid: number): number {
@@ -51,14 +49,14 @@ async function benchBoard(world: World, hold: Promise<void>): Promise<void> {
     await board.shows(`step-${action}.sh`);
     delays.push(performance.now() - began);
   }
-  console.log(`An agent's action reaches the board: ${describeTimes(delays)}`);
+  reportTimes("An agent's action reaches the board", delays);
 
   const idleSeconds = 30;
   await sleep(3000);
   const before = cpuSeconds(board.pid());
   await sleep(idleSeconds * 1000);
   const share = (cpuSeconds(board.pid()) - before) / idleSeconds;
-  console.log(`An idle board (200×50, ${jobs} jobs, 3 at work): ${(share * 100).toFixed(1)}% of a core`);
+  report(`An idle board: 200×50, ${jobs} jobs, 3 in a call`, `${(share * 100).toFixed(1)}% of a core`, '2%');
   await board.press('d');
   await board.ended;
 }
@@ -69,13 +67,13 @@ async function benchShow(world: World, client: Client): Promise<void> {
   for await (const { historyLength } of client.workflow.list()) events += historyLength;
   const { activity } = JSON.parse((await world.locus('runs', 'activity', '--json')).stdout);
   const size = `${jobs} jobs, ${events} events in history, ${activity.length} in Activity`;
-  console.log(`locus runs show (${size}): ${await timeCommand(world, 'runs', 'show')}`);
+  reportTimes(`\`runs show\`: ${size}`, await timeCommand(world, 'runs', 'show'));
 }
 
 async function benchList(world: World): Promise<void> {
   await addPastRuns(world, 999);
   const { runs } = JSON.parse((await world.locus('runs', '--json')).stdout);
-  console.log(`locus runs (${runs.length} runs): ${await timeCommand(world, 'runs')}`);
+  reportTimes(`\`runs\`: ${runs.length} runs`, await timeCommand(world, 'runs'));
 }
 
 export async function benchRuns(): Promise<void> {

@@ -15,6 +15,7 @@ import { firstRow, runRowSchema } from '../domain/run-row.ts';
 import { searchAttributes } from '../domain/search-attributes.ts';
 import { beginStart, endStart, sweepFalseStarts } from './false-starts.ts';
 import { type Execution, type ListedRun, listOpenRuns, listRuns } from './run-list.ts';
+import { plainSummary } from '../domain/text.ts';
 
 export interface OpenRun {
   id: string;
@@ -63,7 +64,7 @@ export async function startRunAs<Input extends RunInput>(
     // An activity's client adds no nonce by itself.
     args: [{ ...start, workflowId, nonce: randomUUID() }],
     memo: { row: firstRow(start, Date.now()) },
-    staticSummary: title.slice(0, 200),
+    staticSummary: plainSummary(title),
     // A task that a dead worker held is sent again after this long.
     workflowTaskTimeout: '5s',
   };

@@ -22,6 +22,12 @@ export function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
+/** One line for a place that shows it now as Markdown and now as it is, as Temporal's UI does with a summary. */
+export function plainSummary(text: string): string {
+  const line = oneLine(text);
+  return /[<[*_`~&\\]|:\/\/|www\./.test(line) ? `\`${line.replaceAll('`', "'")}\`` : line;
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }

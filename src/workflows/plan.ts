@@ -53,7 +53,7 @@ async function approve(run: Run, { brief: { id }, sprint: name }: PlanRun): Prom
   if (!url)
     throw new Error(`The sprint "${sprint}" is closed. Name another: \`locus plan approve ${id} "Name"\`.`);
   for (let index = filed; index < total; index++) {
-    if (index > filed) await sleep(pace);
+    if (index > filed) await sleep(pace, { summary: 'Keep to the pace that GitHub allows' });
     await unlessPaused(run);
     // The first may have been created by an approval that was stopped before it heard so.
     let tries = index === filed ? 1 : 0;

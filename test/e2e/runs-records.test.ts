@@ -105,6 +105,7 @@ test('a run keeps what happened, its files and no secret, and is exported and re
   const decoded = await (await ask('/codec/decode', post)).json();
   const history = decoded.payloads.map(({ data }) => Buffer.from(data, 'base64')).join('\n');
   expect(history).toContain('"Push locus/issue-1"');
+  expect(history).toContain(`"\`#1 Guide ${markup}\`"`);
   expect(history).toContain('curl -H [redacted]');
   expect(history).not.toContain(secret);
   for (const headers of [{}, { cookie: `${cookie}0` }, { cookie, origin: 'http://127.0.0.1:1' }])

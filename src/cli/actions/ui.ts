@@ -15,7 +15,10 @@ import { selectRun } from '../runs/find.ts';
 async function pageOf(reference: string | undefined): Promise<string> {
   const list = `/namespaces/${namespace}/workflows`;
   if (reference === undefined) return list;
-  const { workflowId, runId } = (await selectRun(reference)).run.execution;
+  const { id, flags, execution } = (await selectRun(reference)).run;
+  if (flags.pool)
+    throw new LocusError(`Run ${id} is on the pool's server. See it with \`locus runs show ${id}\`.`);
+  const { workflowId, runId } = execution;
   return `${list}/${encodeURIComponent(workflowId)}/${runId}/timeline`;
 }
 

@@ -46,7 +46,7 @@ async function claim({ site, progress, emit }: PooledJob): Promise<string> {
     .claimJob(site, { project, run: parent, jobWorkflowId }, progress.placement?.host)
     .finally(() => (isOver = true));
   claiming.catch(() => {}); // It is returned below.
-  if (!(await condition(() => isOver, '3s'))) {
+  if (!(await condition(() => isOver, '3s', { summary: 'Wait for a worker' }))) {
     const wanted = `${repository && fullName(repository)} with ${providerOf(site)}`;
     const detail = `No worker that serves ${wanted} is free. \`locus workers\` lists them.`;
     emit({ type: 'step', job: site.job.id, step: 'wait', detail });

@@ -4,7 +4,7 @@ import { withDependents } from '../../domain/graph.ts';
 import { type JobInput, type JobOutcome, jobOutcomeSchema } from '../../domain/job.ts';
 import { jobName, jobWorkflowId } from '../../domain/run-plan.ts';
 import { jobsToStart } from '../../domain/scheduler.ts';
-import { keepStart, paragraphs } from '../../domain/text.ts';
+import { keepStart, paragraphs, plainSummary } from '../../domain/text.ts';
 import { causeOf } from '../activities.ts';
 import { handDown } from '../messages.ts';
 import { moveQueue, permit, send } from './requests.ts';
@@ -100,7 +100,7 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
     workflowId: jobWorkflowId(run.start.context, spec),
     args: [handDown(input)],
     memo: { job: spec.id },
-    staticSummary: `${jobName(spec.id)} ${spec.title}`,
+    staticSummary: plainSummary(`${jobName(spec.id)} ${spec.title}`),
     workflowTaskTimeout: workflowInfo().taskTimeoutMs,
   });
   const flags = { parked: false, early: false, outdated: false, stopping: false };
