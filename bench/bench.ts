@@ -8,6 +8,7 @@ const parts: Record<string, () => Promise<unknown>> = {
   commands: async () => (await import('./commands.ts')).benchCommands(),
   runs: async () => (await import('./runs.ts')).benchRuns(),
   scale: async () => (await import('./scale.ts')).benchScale(),
+  pool: async () => (await import('./pool.ts')).benchPool(),
 };
 
 const asked = process.argv.slice(2);

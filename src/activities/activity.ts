@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
 import type { Effort } from '../adapters/job/workplace.ts';
-import { messageOf, TransientError } from '../domain/errors.ts';
+import { diskFull, isDiskFull, messageOf, TransientError } from '../domain/errors.ts';
 import type { LiveDetail } from '../domain/events.ts';
 import { parseActivityId } from '../domain/orders.ts';
 
@@ -24,10 +24,7 @@ function toFailure(error: unknown, signal: AbortSignal): Error {
   if (error instanceof TransientError) {
     return ApplicationFailure.create({ message: error.message, nextRetryDelay: error.retryAfterMs });
   }
-  const isFull = /ENOSPC|No space left on device/.test(messageOf(error));
-  return ApplicationFailure.nonRetryable(
-    isFull ? 'The disk is full. Free some space; the work is kept.' : messageOf(error),
-  );
+  return ApplicationFailure.nonRetryable(isDiskFull(error) ? diskFull() : messageOf(error));
 }
 
 function launch(work: (effort: Effort) => Promise<unknown>, retried: boolean): Flight {

@@ -1,6 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { whileRoom } from '../adapters/disk-room.ts';
 import { worktreeOf } from '../adapters/git/worktree.ts';
+import { homeFolder } from '../adapters/home.ts';
 import { callForJob, type JobCall } from '../adapters/job/agent.ts';
 import * as commits from '../adapters/job/commit.ts';
 import { prepare } from '../adapters/job/prepare.ts';
@@ -17,7 +19,11 @@ function jobActivity<Args extends unknown[], Result>(
 ): (site: JobSite, ...args: Args) => Promise<Result> {
   return activity(async (effort, site: JobSite, ...args: Args) => {
     if (effort.retried) await stopProcesses(site, 'commands');
-    return work(openWorkplace(site, effort), ...args);
+    const folders = [homeFolder('worktrees'), homeFolder('private'), site.run.gitDir];
+    return whileRoom(folders, async (full) => {
+      const signal = AbortSignal.any([effort.signal, full]);
+      return work(openWorkplace(site, { ...effort, signal }), ...args);
+    });
   });
 }
 

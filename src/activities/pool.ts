@@ -15,7 +15,7 @@ import { fullName } from '../domain/repository.ts';
 import { type RunContext, runContextSchema } from '../domain/run-plan.ts';
 import { activity, workOf } from './activity.ts';
 import * as jobSteps from './job.ts';
-import * as pullRequestSteps from './pull-requests.ts';
+import { deliverReplies, deliverReview, planIteration, planReview } from './pull-requests.ts';
 import { labelIssues, pushBranch, savePullRequest } from './run.ts';
 
 export interface PoolActivities {
@@ -69,15 +69,23 @@ function jobActivities(host: Host): object {
   return Object.fromEntries(steps) as object;
 }
 
+const runSteps = {
+  labelIssues,
+  pushBranch,
+  savePullRequest,
+  planReview,
+  deliverReview,
+  planIteration,
+  deliverReplies,
+};
+
 function runActivities(host: Host): object {
-  const steps = Object.entries({ labelIssues, pushBranch, savePullRequest, ...pullRequestSteps }).map(
-    ([name, step]) => [
-      name,
-      activity((effort, run: RunContext, ...args: unknown[]) =>
-        workOf(step)(effort, localRun(host, runContextSchema.parse(run)), ...args),
-      ),
-    ],
-  );
+  const steps = Object.entries(runSteps).map(([name, step]) => [
+    name,
+    activity((effort, run: RunContext, ...args: unknown[]) =>
+      workOf(step)(effort, localRun(host, runContextSchema.parse(run)), ...args),
+    ),
+  ]);
   return Object.fromEntries(steps) as object;
 }
 

@@ -17,6 +17,14 @@ export class TransientError extends LocusError {
   }
 }
 
+export function diskFull(folder?: string): string {
+  return `The disk ${folder ? `that holds ${folder} ` : ''}is full. Free some space, as \`locus clean\` does. The work is kept.`;
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return /ENOSPC|No space left on device/.test(messageOf(error));
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -25,8 +25,8 @@ export function isShareable({ fault }: Change): boolean {
 }
 
 /** What is left of a job's progress without its host's disk. */
-export function lastCheckpoint({ session: _, ...progress }: Progress): Progress {
-  if (progress.change && isShareable(progress.change)) return progress;
+export function lastCheckpoint(progress: Progress): Progress {
+  if (progress.change && isShareable(progress.change)) return { ...progress, session: undefined };
   return { base: progress.base, summary: '', finished: false };
 }
 

@@ -1,5 +1,6 @@
 import { DefaultLogger, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import { takeOverErrands } from '../adapters/process/errands.ts';
+import { keepReserve } from '../adapters/disk-room.ts';
 import { createCodec, disarm } from './codec.ts';
 import { builtFile } from './engine-files.ts';
 import { guard } from './guard.ts';
@@ -14,6 +15,7 @@ class LocusWorker extends Worker {
 }
 
 Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
+keepReserve();
 
 /** What a worker needs to run the workflows too. */
 export const withWorkflows = {

@@ -2,12 +2,13 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Claim, claimSchema } from '../../domain/pool.ts';
+import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
 import { homeFolder } from '../home.ts';
 import { runFolder } from '../run-folder.ts';
 
 export function saveClaim(runId: string, jobId: string, claim: Claim): void {
   const folder = homeFolder('private', 'runs', runId, 'jobs', jobId);
-  writeFileAtomic.sync(join(folder, 'claim'), JSON.stringify(claimSchema.parse(claim)));
+  writeFileAtomic.sync(join(folder, 'claim'), JSON.stringify({ formatVersion, ...claimSchema.parse(claim) }));
 }
 
 /** The jobs of a run that this worker has taken, by id. */
@@ -16,7 +17,7 @@ export function readClaims(runId: string): Map<string, Claim> {
   const claims = (existsSync(jobs) ? readdirSync(jobs) : []).flatMap((job) => {
     const path = join(jobs, job, 'claim');
     return existsSync(path)
-      ? [[job, claimSchema.parse(JSON.parse(readFileSync(path, 'utf8')))] as const]
+      ? [[job, claimSchema.parse(parseStored(path, readFileSync(path, 'utf8')))] as const]
       : [];
   });
   return new Map(claims);

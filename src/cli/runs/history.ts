@@ -31,6 +31,7 @@ async function* pages(
   follow?: AbortSignal,
 ): AsyncGenerator<HistoryEvent[], undefined> {
   const { namespace } = client.options;
+  const assertEngine = isPool(client) ? async (): Promise<void> => {} : assertEngineRuns;
   let nextPageToken: Uint8Array | undefined;
   while (!follow?.aborted) {
     const request = { namespace, execution, nextPageToken, waitNewEvent: follow !== undefined };
@@ -41,11 +42,11 @@ async function* pages(
       if (page.nextPageToken.length === 0) return;
       ({ nextPageToken } = page);
       // The server can outlive its supervisor, and then nothing restarts a worker that dies.
-      if (follow && !page.history?.events?.length) await assertEngineRuns();
+      if (follow && !page.history?.events?.length) await assertEngine();
     } catch (error) {
       if (follow?.aborted) return;
       if (!follow || !isGrpcServiceError(error) || !lostConnection.has(error.code)) throw error;
-      if (!isPool(client)) await assertEngineRuns();
+      await assertEngine();
       await sleep(200);
     }
   }

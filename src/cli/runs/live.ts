@@ -3,6 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import * as z from 'zod';
 import type { Execution } from '../../activities/run-list.ts';
+import { fullDisk } from '../../adapters/disk-room.ts';
+import { locusHome } from '../../adapters/home.ts';
+import { diskFull } from '../../domain/errors.ts';
 import { type LiveDetail, liveDetailSchema } from '../../domain/events.ts';
 import { isPool } from '../../worker/client.ts';
 import { decode } from './payload.ts';
@@ -86,8 +89,10 @@ export async function watchLive(
   for (await sleep(everyMs, undefined, { ref: false }); !signal.aborted;) {
     // While the server restarts there is no detail to show, and the history's reader reports a lasting fault.
     await Promise.allSettled([...open.values()].map(refresh));
-    if (!signal.aborted)
-      onLive([...open.values()].flatMap((execution) => readings.get(execution)?.live ?? []));
+    const all = [...open.values()].flatMap((execution) => readings.get(execution)?.live ?? []);
+    // Whatever fills the disk may take the engine's reserve too, and then no run can say so itself.
+    const full = isPool(client) ? undefined : fullDisk([locusHome()]);
+    if (!signal.aborted) onLive(full ? [...all.filter(({ job }) => job), { retrying: diskFull(full) }] : all);
     await sleep(everyMs, undefined, { ref: false });
   }
 }
