@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { runWorkflowId } from '../domain/run-plan.ts';
 import { type RunRow, runRowSchema } from '../domain/run-row.ts';
+import { decode } from './payload.ts';
 
 export interface Execution {
   workflowId: string;
@@ -20,19 +21,28 @@ export async function listRuns(
 ): Promise<ListedRun[]> {
   const filters = [`WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project))}`];
   if (filter) filters.push(filter);
+  const request = { namespace: client.options.namespace, query: filters.join(' AND '), pageSize: 1000 };
   const runs: ListedRun[] = [];
-  for await (const { workflowId, runId, status, memo, closeTime } of client.workflow.list({
-    query: filters.join(' AND '),
-    pageSize: 1000,
-  })) {
-    const { data: row } = runRowSchema.safeParse(memo?.row);
-    if (!row) continue;
-    const open = status.name === 'RUNNING';
-    // A run that was terminated could not say so in its row.
-    const cut = !open &&
-      row.endedAt === undefined && { status: 'stopped' as const, endedAt: closeTime?.getTime() };
-    runs.push({ ...row, ...cut, execution: { workflowId, runId }, open });
-  }
+  // The client's own list would decrypt every memo of each run, and only the row is needed.
+  let nextPageToken: Uint8Array | undefined;
+  do {
+    const page = await client.workflowService.listWorkflowExecutions({ ...request, nextPageToken });
+    for (const { memo, closeTime, ...info } of page.executions) {
+      const execution = { workflowId: info.execution?.workflowId ?? '', runId: info.execution?.runId ?? '' };
+      const { data: row } = runRowSchema.safeParse(
+        await decode(client, memo?.fields?.row, execution.workflowId),
+      );
+      if (!row) continue;
+      // A run that was terminated could not say so in its row.
+      const cut = closeTime &&
+        row.endedAt === undefined && {
+          status: 'stopped' as const,
+          endedAt: Number(closeTime.seconds) * 1000,
+        };
+      runs.push({ ...row, ...cut, execution, open: !closeTime });
+    }
+    ({ nextPageToken } = page);
+  } while (nextPageToken.length > 0);
   return runs.toSorted((a, b) => b.startedAt - a.startedAt);
 }
 

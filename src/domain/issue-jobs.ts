@@ -8,7 +8,7 @@ import type { RunRow } from './run-row.ts';
 import { count, keepEnd, paragraphs } from './text.ts';
 
 /** Issues in one run. Its history has room for these, with their repairs. */
-export const maxIssues = 500;
+const maxIssues = 500;
 
 /** An issue as a prompt holds it. When the comments do not fit, the latest are kept. */
 export function describeIssue({ number, title, body, comments, untrustedComments }: Issue): string {

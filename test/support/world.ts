@@ -54,7 +54,7 @@ export function writeFile(path: string, text: string) {
 }
 
 /** The issue that a call is about. A call that goes on in a session has no issue in its prompt. */
-export function issueOf(call: ScriptedCall, calls: ScriptedCall[]) {
+function issueOf(call: ScriptedCall, calls: ScriptedCall[]) {
   const first = calls.find(({ session }) => session === call.session) ?? call;
   return Number(/# Your task\n\n## Issue #(\d+)/.exec(first.prompt)?.[1]);
 }

@@ -5,7 +5,7 @@ import type { Execution } from '../../activities/run-list.ts';
 import { type RunEvent, runEventSchema } from '../../domain/events.ts';
 import { isPool } from '../../worker/client.ts';
 import { assertEngineRuns } from '../../worker/engine.ts';
-import { decode } from './payload.ts';
+import { decode } from '../../activities/payload.ts';
 
 type Page = Awaited<ReturnType<Client['workflowService']['getWorkflowExecutionHistory']>>;
 type HistoryEvent = NonNullable<NonNullable<Page['history']>['events']>[number];
@@ -34,7 +34,13 @@ async function* pages(
   const assertEngine = isPool(client) ? async (): Promise<void> => {} : assertEngineRuns;
   let nextPageToken: Uint8Array | undefined;
   while (!follow?.aborted) {
-    const request = { namespace, execution, nextPageToken, waitNewEvent: follow !== undefined };
+    const request = {
+      namespace,
+      execution,
+      nextPageToken,
+      maximumPageSize: 1000,
+      waitNewEvent: follow !== undefined,
+    };
     const read = (): Promise<Page> => client.workflowService.getWorkflowExecutionHistory(request);
     try {
       const page = await (follow ? client.withAbortSignal(follow, read) : read());
@@ -90,9 +96,10 @@ async function readHistory(
       const closed = event.childWorkflowExecutionCompletedEventAttributes?.workflowExecution?.runId;
       if (!closed && started?.workflowType?.name !== 'runJob') continue;
       // A job's events belong after the run's word that it started, and before its word that it ended.
+      // The past is sorted afterwards, so there all jobs are read at once.
       listener.onEvents(events, 0);
       events = [];
-      await children.get(closed ?? '');
+      if (listener.follow) await children.get(closed ?? '');
       const child = started?.workflowExecution as Execution | undefined;
       if (!child) continue;
       const reading = readHistory(client, child, listener, true);

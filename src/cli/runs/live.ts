@@ -8,7 +8,7 @@ import { locusHome } from '../../adapters/home.ts';
 import { diskFull } from '../../domain/errors.ts';
 import { type LiveDetail, liveDetailSchema } from '../../domain/events.ts';
 import { isPool } from '../../worker/client.ts';
-import { decode } from './payload.ts';
+import { decode } from '../../activities/payload.ts';
 
 /** What the run or one of its jobs is doing now, from its activities' heartbeats. */
 export interface Live {
