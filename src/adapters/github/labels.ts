@@ -15,6 +15,9 @@ export interface LabelChange {
   remove: string[];
 }
 
+/** GitHub runs them one by one, and ends a request after ten seconds. */
+const mutationsPerRequest = 20;
+
 const labelSchema = z.object({ id: z.string() }).nullable();
 const createdSchema = z.object({ label: labelSchema }).nullable();
 
@@ -38,7 +41,7 @@ async function lookUp(github: GitHub, names: string[]): Promise<{ repositoryId: 
 }
 
 async function create(github: GitHub, repositoryId: string, names: string[]): Promise<void> {
-  for (const batch of batches(names, 40)) {
+  for (const batch of batches(names, mutationsPerRequest)) {
     const mutations = batch.map((name) => ({
       name: 'createLabel',
       input: { repositoryId, name, color: 'ededed', ...standardLabels[name] },
@@ -77,7 +80,7 @@ async function apply(github: GitHub, changes: readonly LabelChange[]): Promise<v
     const labelIds = labels.flatMap((label) => knownIds.get(keyOf(github, label)) ?? []);
     return labelIds.length > 0 ? [{ name, input: { labelableId, labelIds } }] : [];
   };
-  for (const batch of batches(changes, 25)) {
+  for (const batch of batches(changes, mutationsPerRequest / 2)) {
     const mutations = batch.flatMap(({ id, add, remove }) => [
       ...mutation('removeLabelsFromLabelable', id, remove),
       ...mutation('addLabelsToLabelable', id, add),
@@ -92,7 +95,7 @@ async function apply(github: GitHub, changes: readonly LabelChange[]): Promise<v
   }
 }
 
-/** Adds and removes labels, in one request for each 25 issues. Makes missing labels, and touches no others. */
+/** Adds and removes labels, in one request for each 10 issues. Makes missing labels, and touches no others. */
 export async function changeLabels(github: GitHub, changes: readonly LabelChange[]): Promise<void> {
   try {
     await apply(github, changes);

@@ -73,7 +73,7 @@ function reasonOf(reply: Reply): string {
   return [fault.message, ...details].join(': ');
 }
 
-/** One request, with no retry. Gives a reply below 400, and throws for any other. */
+/** One request, with no retry. Gives a success or a 304, and throws for any other reply. */
 export async function send(github: GitHub, { method, path, body, etag }: Request): Promise<Reply> {
   const { host } = github.repository;
   assertNotPaused(host);
@@ -84,7 +84,10 @@ export async function send(github: GitHub, { method, path, body, etag }: Request
     body && serialize(body, github.env),
   );
   const { status, headers } = reply;
-  if (status < 400) return reply;
+  // A renamed repository answers at `repositories/<id>`. gh follows by itself, but cannot send a body twice.
+  const moved = status === 307 && /repositories\/\d+.*/.exec(headers.location ?? '')?.[0];
+  if (moved && moved !== path) return send(github, { method, path: moved, body, etag });
+  if (status < 300 || status === 304) return reply;
   if (status === 401) throw loggedOut(github);
   const reason = reasonOf(reply);
   if (status === 429 || headers['retry-after'] || speaksOfLimit(reason)) throw pause(host, reply);

@@ -62,7 +62,9 @@ export async function startServer(state: State, socket: string, token: string, l
     const url = new URL(incoming.url!, 'http://github');
     const body = JSON.parse((await text(incoming)) || 'null');
     const isQuery = url.pathname.endsWith('/graphql');
-    const path = url.pathname.replace(`/repos/${state.owner}/${state.name}/`, '');
+    const path = url.pathname
+      .replace(`/repos/${state.owner}/${state.name}/`, '')
+      .replace('/repositories/1/', '');
     const request: Request = {
       name: isQuery ? describeQuery(body.query) : `${incoming.method} ${path}`,
       body,
@@ -78,6 +80,14 @@ export async function startServer(state: State, socket: string, token: string, l
       if (!incoming.headers.authorization?.endsWith(token))
         return { status: 401, body: { message: 'Bad credentials' } };
       if (isQuery) return { status: 200, body: answerQuery(state, body) };
+      if (state.renamed && url.pathname.startsWith('/repos/')) {
+        const headers = { Location: `https://api.github.com/repositories/1/${path}${url.search}` };
+        return {
+          status: incoming.method === 'GET' ? 301 : 307,
+          headers,
+          body: { message: 'Moved Permanently' },
+        };
+      }
       return answerRest(state, request, url, incoming.headers['if-none-match']);
     };
     const reply = interceptor ? await interceptor.intercept(apply, request) : apply();

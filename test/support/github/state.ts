@@ -105,6 +105,10 @@ export function createState(remote: Remote) {
     defaultBranch: 'main',
     collaborators: { dev: 'admin' } as Record<string, Permission>,
     offersDrafts: true,
+    /** The name in the remote's URL is an old one. */
+    renamed: false,
+    /** A fine-grained token does not, in a private repository. */
+    seesCheckRuns: true,
     /** Fields, such as `Issue.blockedBy`, that this host is too old to have. */
     lacks: [] as string[],
     issues: [] as Issue[],

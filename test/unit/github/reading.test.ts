@@ -1,4 +1,5 @@
 import { readIssues } from '../../../src/adapters/github/read-issues.ts';
+import { readPullRequests } from '../../../src/adapters/github/read-pull-requests.ts';
 import { readSprints } from '../../../src/adapters/github/read-sprints.ts';
 import { withMarker } from '../../../src/domain/posts.ts';
 import { connect } from '../../support/github/connect.ts';
@@ -134,4 +135,18 @@ test('two sprints never share a branch', async () => {
   const { fake, github } = await connect();
   for (const milestone of ['C++', 'C#']) fake.addIssue({ title: 'Port', milestone, labels: ['order:1'] });
   await expect(readSprints(github)).rejects.toThrow('"C++" and "C#" would share the branch locus/sprint-c.');
+});
+
+test('a pull request is read with a token that may not see its check runs', async () => {
+  const { fake, github } = await connect();
+  fake.remote.commit({ 'hello.txt': 'Hello' }, { branch: 'topic' });
+  const { number } = fake.addPullRequest({ title: 'Greet', head: 'topic' });
+  const commit = fake.remote.oid('topic');
+  fake.checks.push(
+    { commit, name: 'test', state: 'FAILURE', log: '' },
+    { commit, name: 'lint', state: 'SUCCESS' },
+  );
+  fake.seesCheckRuns = false;
+  const { pullRequests } = await readPullRequests(github, [number], []);
+  expect(pullRequests).toMatchObject([{ title: 'Greet', checks: [{ name: 'lint' }] }]);
 });

@@ -169,3 +169,13 @@ test('an issue and a milestone whose replies were lost are made once', async () 
   expect(fake.issues).toMatchObject([{ milestone: 'Auth', labels: ['order:1'] }]);
   expect(fake.milestones).toHaveLength(1);
 });
+
+test('writes follow a repository that was renamed since it was cloned', async () => {
+  const { fake, github } = await withBranch();
+  fake.renamed = true;
+  const { number } = await savePullRequest(github, content);
+  await postComment(github, { number, body: 'Hello', key: 'hello', retried: false });
+  expect(fake.pullRequests).toMatchObject([
+    { labels: ['agent:managed'], comments: [{ body: expect.stringContaining('Hello') }] },
+  ]);
+});
