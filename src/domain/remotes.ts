@@ -8,6 +8,8 @@ export interface Remote {
   repository?: Repository;
   /** What `gh repo set-default` left: "base", or the "owner/name" of another repository. */
   resolved?: string;
+  /** Its `pushurl`, as a remote whose name is that URL. */
+  pushesTo?: Remote;
 }
 
 export interface Location {
@@ -39,22 +41,26 @@ function same(one: Repository | undefined, other: Repository): boolean {
   return one?.host === other.host && fullName(one).toLowerCase() === fullName(other).toLowerCase();
 }
 
-/** Decides where issues live and where branches go. Only a setting or gh's own mark points away from the push remote. */
+/** Decides where issues live and where branches go. Only a setting, gh's own mark or a `pushurl` points away from the push remote. */
 export function locate(
   remotes: Remote[],
   pushDefault: string | undefined,
   github: Settings['github'],
 ): Location {
   const named = (wanted?: string): Remote | undefined => remotes.find(({ name }) => name === wanted);
-  const push =
+  const chosen =
     named(pushDefault) ?? named('origin') ?? remotes.find(({ repository }) => repository) ?? remotes[0];
-  if (!push) return {};
+  if (!chosen) return {};
+  const { pushesTo } = chosen;
+  const other = pushesTo?.repository;
+  const push =
+    other && other.host === chosen.repository?.host && !same(chosen.repository, other) ? pushesTo : chosen;
 
   const marked = remotes.find(({ resolved, repository }) => resolved && repository);
   const [markedName, markedOwner] = marked?.resolved?.includes('/')
     ? marked.resolved.split('/').toReversed()
     : [];
-  const base = (marked ?? push).repository;
+  const base = (marked ?? chosen).repository;
   const owner = github.owner ?? markedOwner ?? base?.owner;
   const name = github.repo ?? markedName ?? base?.name;
   if (!owner || !name) return { remote: push.name };

@@ -33,16 +33,28 @@ export async function readRemotes(
     return [key, value];
   });
   const values = new Map(config);
+  const remoteAt = async (name: string, written: string): Promise<Remote> => {
+    const url = expandShortName(written, config);
+    return { name, url, repository: await repositoryAt(url, env) };
+  };
+  const describe = async (name: string, url: string): Promise<Remote> => {
+    const [pushUrl, ...more] = config.flatMap(([key, value]) =>
+      key === `remote.${name}.pushurl` ? value : [],
+    );
+    // Several are mirrors. One with a login in it must not become a name, which hooks and history get.
+    const isUsable = pushUrl && more.length === 0 && !/^https?:\/\/[^/]*@/.test(pushUrl);
+    return {
+      ...(await remoteAt(name, url)),
+      resolved: values.get(`remote.${name}.gh-resolved`),
+      pushesTo: isUsable ? await remoteAt(pushUrl, pushUrl) : undefined,
+    };
+  };
   const remotes = config.flatMap(([key, url]) => {
     const name = /^remote\.(.+)\.url$/.exec(key)?.[1];
-    return name
-      ? { name, url: expandShortName(url, config), resolved: values.get(`remote.${name}.gh-resolved`) }
-      : [];
+    return name ? describe(name, url) : [];
   });
   return {
-    remotes: await Promise.all(
-      remotes.map(async (remote) => ({ ...remote, repository: await repositoryAt(remote.url, env) })),
-    ),
+    remotes: await Promise.all(remotes),
     pushDefault: values.get('remote.pushdefault'),
   };
 }

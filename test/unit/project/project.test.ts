@@ -79,6 +79,20 @@ test("a fork's issues are upstream only when gh's mark or a setting says so", as
   });
 });
 
+test('a pushurl that names a fork gets the branches, and one for the same repository changes nothing', async () => {
+  const { root, env, git } = openCheckout();
+  git('remote', 'add', 'origin', 'https://github.com/acme/app');
+  git('config', 'remote.origin.pushurl', 'git@github.com:acme/app.git');
+  expect((await openProject(root, env)).remote).toBe('origin');
+
+  git('config', 'remote.origin.pushurl', 'git@github.com:me/app.git');
+  expect(await openProject(root, env)).toMatchObject({
+    repository: app,
+    remote: 'git@github.com:me/app.git',
+    fork: { repository: { owner: 'me' }, upstream: 'origin' },
+  });
+});
+
 test('no repository and no remote each name the next step', async () => {
   const { root, env } = openCheckout();
   await expect(openProject(env.HOME, env)).rejects.toThrow('not in a git repository');
