@@ -34,6 +34,6 @@ export async function jobsOnBranch(
   tip: string,
 ): Promise<(string | undefined)[]> {
   const format = `--format=-%(trailers:key=${jobTrailer},valueonly,separator=%x20)`;
-  const log = await git(checkout, ['rev-list', '--no-commit-header', format, `${base}..${tip}`]);
-  return log.split('\n').flatMap((row) => (row ? [row.slice(1) || undefined] : []));
+  const log = await git(checkout, ['rev-list', format, `${base}..${tip}`]);
+  return log.split('\n').flatMap((row) => (row.startsWith('-') ? [row.slice(1) || undefined] : []));
 }

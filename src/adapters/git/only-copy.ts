@@ -20,8 +20,9 @@ async function isOnRemote(repository: Checkout & { remote?: string }, lane: Lane
 }
 
 async function revisions(repository: Checkout, flags: string[], revs: string[]): Promise<string[]> {
-  const args = ['rev-list', '--no-commit-header', '--ignore-missing', ...flags, '--stdin'];
-  return (await git(repository, args, { input: revs.join('\n') })).split('\n').filter(Boolean);
+  const args = ['rev-list', '--ignore-missing', ...flags, '--stdin'];
+  // A format's lines come under `commit <id>` headers, which git cannot leave out before 2.33.
+  return (await git(repository, args, { input: revs.join('\n') })).match(/^\w+$/gm) ?? [];
 }
 
 export async function findCopied(repository: Checkout & { remote?: string }, view: RunView): Promise<Copied> {
