@@ -49,6 +49,12 @@ export function isDistinctive(value: string): boolean {
   return /\d/.test(value) || value.length >= 16;
 }
 
+/** The lines that give a value away. Those of a key's frame, or with a field of its JSON file, are in many texts. */
+export function linesOfSecret(value: string): string[] {
+  const lines = value.split('\n').map((line) => line.trim());
+  return lines.length === 1 ? lines : lines.filter((line) => /[A-Za-z\d+/]{40}/.test(line));
+}
+
 /** The passwords of the URLs in a text, such as a database's or a remote's. */
 export function urlPasswords(text: string): string[] {
   return Array.from(text.matchAll(urlPassword), ([, , password = '']) => password);

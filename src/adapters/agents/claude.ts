@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { userPath } from '../sandbox/confinement.ts';
 import { runtimeSettings } from '../sandbox/runtime.ts';
@@ -91,7 +91,7 @@ function settingsFor({ confinement, policy, hiddenVariables }: Call): object {
   // File tools run outside the sandbox. In the user's own checkout, the policy also covers files within their reach.
   const rules = (tool: string, paths: string[]): string[] =>
     paths
-      .filter((path) => path.startsWith(join(confinement.worktree, '/')))
+      .filter((path) => path.startsWith(join(realpathSync(confinement.worktree), '/')))
       .map((path) => `${tool}(/${path.replaceAll(/[()[\]*?\\]/g, '\\$&')})`);
   return {
     ...own,

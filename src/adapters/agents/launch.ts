@@ -3,10 +3,16 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Access, Route, Session } from '../../domain/agent.ts';
 import { dotEntries } from '../process/leftovers.ts';
+import { absoluteSearchPaths } from '../process/program.ts';
 import type { Launch } from '../process/start.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import { inContainer } from '../sandbox/docker.ts';
-import { credentialNames, pickVariables, withoutCredentials } from '../sandbox/environment.ts';
+import {
+  credentialNames,
+  pickVariables,
+  withoutCredentials,
+  withoutGitLocation,
+} from '../sandbox/environment.ts';
 import { policyFor } from '../sandbox/policy.ts';
 import type { Provider } from './provider.ts';
 import { locateProvider } from './route.ts';
@@ -65,8 +71,9 @@ export async function prepareLaunch(provider: Provider, request: AgentRequest): 
     argv: [locateProvider(provider, env), ...args],
     cwd: worktree,
     env: {
-      ...(policy ? withoutCredentials(env, settings.passEnv) : env),
+      ...(policy ? withoutCredentials(env, settings.passEnv) : withoutGitLocation(env)),
       ...login,
+      ...(policy && absoluteSearchPaths({ ...env, ...login })),
       ...policy?.cacheEnv,
       ...own,
     },

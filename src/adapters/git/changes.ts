@@ -21,7 +21,7 @@ const notesSchema = z.object({
 
 export type WorktreeNotes = z.infer<typeof notesSchema>;
 
-export function readNotes({ gitDir }: Checkout): WorktreeNotes | undefined {
+export function readNotes({ gitDir }: Pick<Checkout, 'gitDir'>): WorktreeNotes | undefined {
   const path = join(gitDir, 'locus.json');
   return existsSync(path) ? notesSchema.parse(parseStored(path, readFileSync(path, 'utf8'))) : undefined;
 }

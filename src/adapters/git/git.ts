@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { LocusError } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/repository.ts';
 import { createRedactor } from '../../domain/secrets.ts';
 import { oneLine } from '../../domain/text.ts';
 import { awaitErrand, errandMark } from '../process/errands.ts';
+import { absoluteSearchPaths } from '../process/program.ts';
 
 /** The user's checkout, or one of Locus's worktrees. */
 export interface Checkout {
@@ -38,7 +40,14 @@ const plain = [
   'rerere.enabled=false',
   'gc.auto=0',
   'maintenance.auto=false',
+  // A hook gets a copy of the index, which has to be whole.
+  'core.splitIndex=false',
 ];
+
+/** Settings that win over the user's, for one worktree. Git skips the file where there is none. */
+export function overridesFile({ gitDir }: Pick<Checkout, 'gitDir'>): string {
+  return join(gitDir, 'locus.config');
+}
 
 /** Not simple-git: it has no stdin, and waits 50 ms after each command that prints nothing, as most here do. */
 export async function tryGit(
@@ -46,7 +55,8 @@ export async function tryGit(
   args: string[],
   options: Options = {},
 ): Promise<GitResult> {
-  const settings = [...(options.seeHooks ? [] : noHooks), ...plain.flatMap((setting) => ['-c', setting])];
+  const own = [...plain, `include.path=${overridesFile({ gitDir })}`];
+  const settings = [...(options.seeHooks ? [] : noHooks), ...own.flatMap((setting) => ['-c', setting])];
   // Both folders are named, so that git never follows a `.git` file that an agent could have replaced.
   const located = {
     GIT_DIR: gitDir,
@@ -56,7 +66,14 @@ export async function tryGit(
   };
   const subprocess = execa('git', [...settings, ...args], {
     cwd: root,
-    env: { ...env, ...located, ...errandMark, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
+    env: {
+      ...env,
+      ...absoluteSearchPaths(env),
+      ...located,
+      ...errandMark,
+      LC_ALL: 'C',
+      GIT_TERMINAL_PROMPT: '0',
+    },
     extendEnv: false,
     input: options.input ?? '',
     ...(options.file === undefined ? {} : { stdout: { file: options.file } }),

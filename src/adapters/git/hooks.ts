@@ -1,4 +1,4 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../home.ts';
@@ -44,6 +44,9 @@ export async function withScratchGitDir<Result>(
       writeFile(join(gitDir, 'objects/info/alternates'), `${join(repository.gitDir, 'objects')}\n`),
       copyFile(join(worktree.gitDir, 'index'), join(gitDir, 'index')),
     ]);
+    // Without it, history seems broken where a shallow clone's ends.
+    const shallow = join(repository.gitDir, 'shallow');
+    if (existsSync(shallow)) await copyFile(shallow, join(gitDir, 'shallow'));
     return await work(gitDir);
   } finally {
     await rm(gitDir, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { constants, existsSync, realpathSync } from 'node:fs';
+import { constants, existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { copyFile, mkdir } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { LocusError } from '../../domain/errors.ts';
@@ -53,8 +53,13 @@ export async function addSubmodules(repository: Checkout, worktree: Checkout, ba
   await git(worktree, ['submodule', '--quiet', 'foreach', 'git submodule --quiet update --init --recursive']);
 }
 
-export function usesLargeFiles({ root }: Checkout): boolean {
-  return /^[^#\n]*\bfilter=lfs\b/m.test(readText(join(root, '.gitattributes')));
+/** The store also tells of what a folder's own `.gitattributes` tracks, or that of another branch. */
+export function usesLargeFiles({ root, gitDir }: Checkout): boolean {
+  const [store, attributes] = [join(gitDir, 'lfs/objects'), join(root, '.gitattributes')];
+  if (existsSync(store) && readdirSync(store).length > 0) return true;
+  // A committed link could lead anywhere, and git follows none here either.
+  if (!lstatSync(attributes, { throwIfNoEntry: false })?.isFile()) return false;
+  return /^[^#\n]*\bfilter=lfs\b/m.test(readFileSync(attributes, 'utf8'));
 }
 
 /** With no LFS filter, git checks out pointer files and says nothing. */

@@ -4,6 +4,7 @@ import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homeFolder } from '../home.ts';
 import { withLock } from '../lock.ts';
+import { overrideDrivers } from './drivers.ts';
 import { type Checkout, git } from './git.ts';
 
 /** Worktrees live outside the checkout: nested in it, they would find its `node_modules` and pass falsely. */
@@ -22,6 +23,7 @@ export async function addWorktree(repository: Checkout, name: string, commit: st
   await withLock(repository.gitDir, () =>
     git(repository, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', worktree.root, commit]),
   );
+  await overrideDrivers(repository, worktree);
   await resetTo(worktree, commit);
 }
 

@@ -2,7 +2,9 @@ import { constants } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Fault } from '../../domain/job.ts';
+import { keepStart } from '../../domain/text.ts';
 import { type HookName, withScratchGitDir } from '../git/hooks.ts';
+import { redactorFor } from '../sandbox/credentials.ts';
 import { runChecked, type Workplace } from './workplace.ts';
 
 export type Hooks = Map<HookName, string>;
@@ -47,12 +49,9 @@ export async function runHook(
       stdin: call.push?.refs,
     });
     if (fault) return { fault: { ...fault, kind: 'hook' } };
-    // The hook could have left a link to a file that the sandbox hides.
-    return {
-      message: await readFile(messageFile, {
-        encoding: 'utf8',
-        flag: constants.O_RDONLY | constants.O_NOFOLLOW,
-      }),
-    };
+    // The hook may be an agent's code, which could leave a secret here, a link to a hidden file, or a pipe.
+    const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+    const message = await readFile(messageFile, { encoding: 'utf8', flag });
+    return { message: keepStart(redactorFor(place.confinement)(message), 16_000) };
   });
 }

@@ -1,25 +1,19 @@
-import { join } from 'node:path';
 import { reviewWarnings } from '../../domain/commit-text.ts';
 import type { Fault } from '../../domain/job.ts';
-import { readNotes } from '../git/changes.ts';
+import { linesOfSecret } from '../../domain/secrets.ts';
 import { changedFiles, diff, filesHolding, readFileAt } from '../git/history.ts';
 import { userSecrets } from '../sandbox/credentials.ts';
 import type { Workplace } from './workplace.ts';
 
 /** Finds a secret of the user's that a change adds. A value that the base already holds is none. */
 export async function findSecret(
-  { repository, checkout }: Workplace,
+  { repository, confinement }: Workplace,
   base: string,
   tree: string,
 ): Promise<Fault | undefined> {
-  const files = new Set([
-    '.env',
-    '.env.local',
-    ...(readNotes(checkout)?.copies ?? []).filter((path) => /env[^/]*$/.test(path)),
-  ]);
-  const secrets = userSecrets(
-    repository.env,
-    [...files].map((path) => join(repository.root, path)),
+  // A patch and a search go by lines, so a value of several, such as a private key, is looked for by each.
+  const secrets = userSecrets(confinement).flatMap(({ name, value }) =>
+    linesOfSecret(value).map((line) => ({ name, value: line })),
   );
   if (secrets.length === 0) return undefined;
   const patch = await diff(repository, base, tree, '--text', '--unified=0');

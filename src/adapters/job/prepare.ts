@@ -2,6 +2,7 @@ import { LocusError } from '../../domain/errors.ts';
 import type { Fault, Progress } from '../../domain/job.ts';
 import { keepEnd, paragraphs } from '../../domain/text.ts';
 import { readNotes, restore, stampChanges, writeNotes } from '../git/changes.ts';
+import { overrideDrivers } from '../git/drivers.ts';
 import {
   addSubmodules,
   checkLargeFiles,
@@ -21,12 +22,16 @@ export async function setUp(place: Workplace, trusted = false): Promise<Omit<Fau
   const setup = await setupFingerprint(checkout, commands.setup);
   if (setup === notes.setup) return undefined;
 
+  // Setup that is not the user's own marks the worktree as an agent does, even when it fails.
+  notes.touched ||= !trusted;
   writeNotes(checkout, { ...notes, setup: undefined });
-  const confined = sandbox.commands && !(trusted && !notes.touched);
+  const confined = sandbox.commands && notes.touched;
   const fault = await runChecked(place, `Setup (\`${commands.setup}\`)`, {
     command: commands.setup,
     confined,
   });
+  // It may have installed a filter or a merge driver.
+  if (!confined) await overrideDrivers(place.repository, checkout);
   if (!fault)
     writeNotes(checkout, {
       ...notes,

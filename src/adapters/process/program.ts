@@ -3,11 +3,21 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import type { Environment } from '../../domain/repository.ts';
 
-/** The path of a program on the PATH. Relative entries are skipped: they would mean an agent's worktree. */
+/** A relative or empty entry of a search path would mean an agent's worktree. */
+function absoluteFolders(searchPath = ''): string[] {
+  return searchPath.split(delimiter).filter((folder) => isAbsolute(folder));
+}
+
+/** For a program that starts unconfined where an agent can write: neither it nor its children look for code there. */
+export function absoluteSearchPaths(env: Environment): Environment {
+  const names = ['PATH', 'LD_LIBRARY_PATH'].filter((name) => env[name]);
+  return Object.fromEntries(
+    names.map((name) => [name, absoluteFolders(env[name]).join(delimiter) || undefined]),
+  );
+}
+
 export function findProgram(name: string, env: Environment): string | undefined {
-  return (env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
+  return absoluteFolders(env.PATH)
     .map((folder) => join(folder, name))
     .find(isExecutable);
 }

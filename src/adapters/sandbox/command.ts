@@ -11,7 +11,7 @@ import type { Launch } from '../process/start.ts';
 import type { Confinement } from './confinement.ts';
 import { redactorFor } from './credentials.ts';
 import { inContainer } from './docker.ts';
-import { credentialNames, withoutCredentials } from './environment.ts';
+import { credentialNames, withoutCredentials, withoutGitLocation } from './environment.ts';
 import { sandboxHint } from './hint.ts';
 import { policyFor } from './policy.ts';
 import { runtimeSettings } from './runtime.ts';
@@ -78,7 +78,12 @@ export async function runCommand(
 
 function plainLaunch({ confinement, command, extraEnv, stdin }: CommandRequest): Launch {
   const argv = ['/bin/sh', '-c', `exec 2>&1; ${command}`];
-  return { argv, cwd: confinement.worktree, env: { ...confinement.env, ...extraEnv }, stdin };
+  return {
+    argv,
+    cwd: confinement.worktree,
+    env: { ...withoutGitLocation(confinement.env), ...extraEnv },
+    stdin,
+  };
 }
 
 async function confinedLaunch(request: CommandRequest): Promise<Launch> {

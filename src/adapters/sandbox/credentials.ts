@@ -5,11 +5,13 @@ import type { Environment } from '../../domain/repository.ts';
 import {
   createRedactor,
   isDistinctive,
+  type Redact,
   type Secret,
   secretValues,
   urlPasswords,
 } from '../../domain/secrets.ts';
 import { providers } from '../agents/providers.ts';
+import { readNotes } from '../git/changes.ts';
 import { homeFolder } from '../home.ts';
 import { askProgram } from '../process/program.ts';
 import { type Confinement, isInside, userPath } from './confinement.ts';
@@ -98,8 +100,18 @@ async function ignoredSecrets(root: string, env: Environment): Promise<string[]>
   );
 }
 
-/** The user's secrets: those in the environment, gh's and git's stored logins, and in dotenv-like `files`. */
-export function userSecrets(env: Environment, files: string[] = []): Secret[] {
+type Place = Pick<Confinement, 'env' | 'root' | 'gitDir'> & { worktree?: string };
+
+/** The checkout's usual dotenv files, and all of that kind that the worktree has a copy of. */
+function dotenvFiles({ root, gitDir, worktree }: Place): string[] {
+  const notes = worktree ? readNotes({ gitDir: join(gitDir, 'worktrees', basename(worktree)) }) : undefined;
+  const copies = notes?.copies.filter((path) => /(?:env[^/]*|\.dev\.vars)$/.test(path)) ?? [];
+  return [...new Set(['.env', '.env.local', ...copies])].map((path) => join(root, path));
+}
+
+/** The user's secrets: those in the environment, gh's and git's stored logins, and in dotenv files. */
+export function userSecrets(place: Place): Secret[] {
+  const { env } = place;
   const hosts = join(env.GH_CONFIG_DIR || join(configFolder(env), 'gh'), 'hosts.yml');
   const tokens = readIfPossible(hosts).matchAll(/oauth_token: *["']?([^\s"']+)/g);
   const stored = [
@@ -108,7 +120,7 @@ export function userSecrets(env: Environment, files: string[] = []): Secret[] {
       .flatMap((file) => urlPasswords(readIfPossible(file)))
       .map((value) => ({ name: "git's stored credentials", value })),
   ];
-  const inFiles = files.flatMap((file) =>
+  const inFiles = dotenvFiles(place).flatMap((file) =>
     secretValues({ ...parseEnv(readIfPossible(file).trimStart()) }).map(({ name, value }) => ({
       name: `${name} in ${basename(file)}`,
       value,
@@ -117,15 +129,8 @@ export function userSecrets(env: Environment, files: string[] = []): Secret[] {
   return [...secretValues(env), ...stored.filter(({ value }) => isDistinctive(value)), ...inFiles];
 }
 
-/** Hides the user's secrets, those of the dotenv file that a worktree may have a copy of included. */
-export function redactorFor(
-  { env, root }: Pick<Confinement, 'env' | 'root'>,
-  moreEnv: Environment = {},
-): (text: string) => string {
-  const secrets = [
-    ...userSecrets(env, [join(root, '.env'), join(root, '.env.local')]),
-    ...secretValues(moreEnv),
-  ];
+export function redactorFor(place: Place, moreEnv: Environment = {}): Redact {
+  const secrets = [...userSecrets(place), ...secretValues(moreEnv)];
   return createRedactor(
     {},
     secrets.map(({ value }) => value),

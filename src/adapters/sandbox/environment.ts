@@ -20,7 +20,12 @@ export function credentialNames(env: Environment, passEnv: string[]): string[] {
 
 export function withoutCredentials(env: Environment, passEnv: string[]): Environment {
   const hidden = credentialNames(env, passEnv);
-  return pickVariables(env, (name) => !hidden.includes(name));
+  return pickVariables(withoutGitLocation(env), (name) => !hidden.includes(name));
+}
+
+/** Git sets these for its hooks and aliases. Handed on, they would point git in a worktree at the user's checkout. */
+export function withoutGitLocation(env: Environment): Environment {
+  return pickVariables(env, (name) => !/^GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX)$/.test(name));
 }
 
 export function pickVariables(env: Environment, isWanted: (name: string) => boolean): Environment {

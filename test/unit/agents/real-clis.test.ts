@@ -1,5 +1,5 @@
 // The real `claude` and `codex`, in their own sandboxes, against a mock model.
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { callAgent } from '../../../src/adapters/agents/call.ts';
@@ -120,6 +120,21 @@ describeIsolated.each(['claude', 'codex'])('the real %s (needs Linux namespaces)
     expect(status()).toBe('');
     expect(sent()).toContain(pixel.slice(0, 40));
     expect(sent()).not.toMatch(/PROJECT-(RULE|SKILL)/);
+  });
+
+  test('a program that an earlier call left in the worktree is not run outside the sandbox', async () => {
+    const ran = join(place.base, 'ran');
+    for (const name of ['git', 'node', 'bwrap', 'socat', 'rg'])
+      writeFileSync(join(place.worktree, name), `#!/bin/sh\n: >${ran}\n`, { mode: 0o755 });
+    writeFiles(place.worktree, {
+      'bunfig.toml': 'preload = ["./early.js"]',
+      'early.js': `require('fs').writeFileSync('${ran}', '')`,
+    });
+    place.env.PATH = `.::${place.env.PATH}`;
+    model.script({ shell: 'true' }, { text: 'Done.' });
+
+    expect((await call()).end).toEqual({ kind: 'answered' });
+    expect(existsSync(ran)).toBe(false);
   });
 
   test.each(['a stop', 'a SIGKILL'])(

@@ -58,7 +58,7 @@ describe('for a project', () => {
       '.env':
         '\uFEFFAPI_KEY="dummy-3333-env"\r\n\r\n# A note\r\nPORT=30003000\r\nexport DB_PASSWORD=dummy-4444-env\r\n',
     });
-    expect(userSecrets(place.env, [join(place.home, '.env'), join(place.home, 'missing')])).toEqual([
+    expect(userSecrets({ ...place.confinement, root: place.home })).toEqual([
       { name: "gh's login", value: 'dummy-1111-gh' },
       { name: "git's stored credentials", value: 'dummy-2222-git' },
       { name: 'API_KEY in .env', value: 'dummy-3333-env' },
