@@ -8,6 +8,6 @@ export function askHost(input: unknown): Promise<unknown> {
   const { workflowId, taskQueue: pool } = workflowInfo();
   const { host, logs } = acceptInput(questionSchema, input, (parsed) => parsed.workflowId === workflowId);
   const taskQueue = queues.host(pool, host);
-  const worker = act(`Ask ${host}`, { ...bestEffort, taskQueue, scheduleToStartTimeout: '3s' });
+  const worker = act(`Ask ${host}`, { ...bestEffort, taskQueue, scheduleToStartTimeout: '5s' });
   return logs ? worker.readLogs(logs) : worker.describeHost();
 }

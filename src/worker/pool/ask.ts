@@ -27,8 +27,8 @@ export async function askHost(client: Client, host: string, logs?: LogsQuestion)
       workflowId,
       taskQueue: queueOf(client),
       args: [{ workflowId, host, logs }],
-      workflowTaskTimeout: '2s',
-      workflowExecutionTimeout: '10s',
+      workflowTaskTimeout: '5s',
+      workflowExecutionTimeout: '25s',
     });
   } catch (error) {
     if (error instanceof WorkflowFailedError) return undefined;
