@@ -181,6 +181,11 @@ function failureOf(result: Result, fault: string | undefined, resetsAt: number |
       return { kind: 'unreachable', message };
     case 'authentication_failed':
       return { kind: 'blocked', message: `claude is not logged in, or its key was refused. ${loginFix}` };
+    case 'oauth_org_not_allowed':
+    case 'account_on_hold':
+    case 'verification_required':
+    case 'cloud_credential_error':
+      return { kind: 'blocked', message: `${message}\nMend that login, and check it with \`claude\`.` };
     case 'billing_error':
       return { kind: 'blocked', message: `${message}\nAdd credit to the account, or log in to another.` };
     case 'model_not_found':
