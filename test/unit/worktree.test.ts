@@ -43,7 +43,7 @@ function openJob(files = {}, settings = { sandbox: { enabled: false } }) {
     /** A script that shows that it has run. */
     trap: `#!/bin/sh\n: >${user.base}/ran\n`,
     ran: () => existsSync(join(user.base, 'ran')),
-    hook(name, script) {
+    hook: (name, script) => {
       writeFiles(gitDir, { [`hooks/${name}`]: `#!/bin/sh\n${script}\n` });
       chmodSync(join(gitDir, 'hooks', name), 0o755);
     },
