@@ -1,12 +1,12 @@
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 
 /** Where Locus keeps what belongs to the user and not to a project. */
 export function locusHome(): string {
-  const { data, log } = envPaths('locus', { suffix: '' });
-  // On Linux, env-paths gives the XDG state folder as `log`.
-  return resolve(process.env.LOCUS_HOME || (process.platform === 'linux' ? log : data));
+  // On macOS too: the space in "Application Support" would break the builds in a worktree.
+  const state = process.env.XDG_STATE_HOME || join(homedir(), '.local/state');
+  return resolve(process.env.LOCUS_HOME || join(state, 'locus'));
 }
 
 /**

@@ -69,6 +69,8 @@ export function locate(
   if (!push.repository || same(push.repository, repository)) return { repository, remote: push.name };
   const upstream =
     remotes.find((remote) => same(remote.repository, repository))?.name ??
-    push.url.replace(/[^/:]+\/[^/]+\/*$/, `${fullName(repository)}.git`);
+    push.url
+      .replace(/^(https?:\/\/)[^/]*@/, '$1')
+      .replace(/[^/:]+\/[^/]+\/*$/, `${fullName(repository)}.git`);
   return { repository, remote: push.name, fork: { repository: push.repository, upstream } };
 }

@@ -65,7 +65,10 @@ test('submodules and LFS files are in each worktree, or setup says why not', asy
   world.git('commit', '-m', 'Add a library and a large file');
   world.git('push', 'origin', 'main');
   world.git('config', '--global', '--remove-section', 'filter.lfs');
-  world.agent.script((call) => call.write('new.bin', `larger ${world.issueOf(call)}`));
+  world.agent.script((call) => {
+    call.write('new.bin', `larger ${world.issueOf(call)}`);
+    call.write('.lfsconfig', '[lfs]\nurl = https://elsewhere.invalid\n');
+  });
 
   const refused = await world.locus('run', '1', '2', '--sequential');
   expect(refused).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('git lfs install') });
@@ -74,6 +77,7 @@ test('submodules and LFS files are in each worktree, or setup says why not', asy
 
   expect(run.exitCode).toBe(0);
   expect(world.github.pullRequests).toMatchObject([{ draft: false }, { draft: false }]);
+  expect(world.filesOn('locus/issue-2')).not.toContain('.lfsconfig');
   const [, oid] = /sha256:(\w+)/.exec(world.github.remote.git('show', 'locus/issue-2:new.bin'))!;
   expect(
     readFileSync(

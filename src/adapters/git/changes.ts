@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
 import { type Checkout, git, gitList } from './git.ts';
-import { resetTo } from './worktree.ts';
+import { lfsConfig, resetTo } from './worktree.ts';
 
 /** What Locus has done to a worktree. It is kept in the worktree's git folder, where no agent can write. */
 const notesSchema = z.object({
@@ -40,7 +40,7 @@ function stamp({ root }: Checkout, path: string): string {
 // Not `git status` or `git add`: they run git in nested repositories, under a config that an agent may have written.
 async function listChanged(worktree: Checkout, kinds: string[]): Promise<string[]> {
   const { copies = [], leftovers = {} } = readNotes(worktree) ?? {};
-  const copied = new Set(copies);
+  const copied = new Set([...copies, lfsConfig]);
   const paths = new Set(await gitList(worktree, ['ls-files', '-z', '--exclude-standard', ...kinds]));
   const isLeftover = (path: string): boolean =>
     Object.hasOwn(leftovers, path) && leftovers[path] === stamp(worktree, path);

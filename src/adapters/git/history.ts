@@ -1,4 +1,5 @@
 import { type FileChange, jobTrailer } from '../../domain/commit-text.ts';
+import { LocusError } from '../../domain/errors.ts';
 import { type Checkout, git, gitList, tryGit } from './git.ts';
 
 export function listFiles(checkout: Checkout, commit: string): Promise<string[]> {
@@ -36,4 +37,12 @@ export async function jobsOnBranch(
   const format = `--format=-%(trailers:key=${jobTrailer},valueonly,separator=%x20)`;
   const log = await git(checkout, ['rev-list', format, `${base}..${tip}`]);
   return log.split('\n').flatMap((row) => (row.startsWith('-') ? [row.slice(1) || undefined] : []));
+}
+
+export async function forkPointOf(checkout: Checkout, base: string, tip: string): Promise<string> {
+  const { ok, stdout } = await tryGit(checkout, ['merge-base', base, tip]);
+  if (ok) return stdout;
+  throw new LocusError(
+    'A branch shares no commit with its base here. In a shallow clone, run `git fetch --unshallow`.',
+  );
 }

@@ -27,8 +27,12 @@ export async function addWorktree(repository: Checkout, name: string, commit: st
   await resetTo(worktree, commit);
 }
 
+/** Says where Git LFS, which runs unconfined, downloads from. So an agent's edit of it is neither used nor committed. */
+export const lfsConfig = '.lfsconfig';
+
 /** Sets the tracked files to a commit. */
 export async function resetTo(worktree: Checkout, commit: string): Promise<void> {
+  await rm(join(worktree.root, lfsConfig), { recursive: true, force: true });
   await git(worktree, ['reset', '--quiet', '--hard', commit]);
 }
 

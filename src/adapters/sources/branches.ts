@@ -1,7 +1,7 @@
 import { LocusError } from '../../domain/errors.ts';
 import type { Delivery, Lane } from '../../domain/run-plan.ts';
 import { git } from '../git/git.ts';
-import { jobsOnBranch } from '../git/history.ts';
+import { forkPointOf, jobsOnBranch } from '../git/history.ts';
 import { fetchRefs, readRefs } from '../git/remote.ts';
 import type { Project } from '../project/project.ts';
 
@@ -61,7 +61,7 @@ export async function readBranch(
   if (!tip) return { jobs: new Set(), ours: true, forkPoint: base };
   const [jobs, forkPoint] = await Promise.all([
     jobsOnBranch(project, base, tip),
-    git(project, ['merge-base', base, tip]),
+    forkPointOf(project, base, tip),
   ]);
   return { tip, forkPoint, jobs: new Set(jobs.flatMap((job) => job ?? [])), ours: jobs.every(Boolean) };
 }

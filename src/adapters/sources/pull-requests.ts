@@ -2,7 +2,7 @@ import { LocusError, TransientError } from '../../domain/errors.ts';
 import { requireIssue } from '../../domain/issue.ts';
 import type { PullRequestDetail } from '../../domain/pull-request.ts';
 import type { Round } from '../../domain/review/runs.ts';
-import { git } from '../git/git.ts';
+import { forkPointOf } from '../git/history.ts';
 import { fetchRefs } from '../git/remote.ts';
 import type { RepositoryFacts } from '../github/facts.ts';
 import type { GitHub } from '../github/gh.ts';
@@ -79,5 +79,5 @@ export async function fetchPullRequest(
   const [head, baseTip] = refs.map((ref) => tips.get(ref));
   if (!baseTip) throw new LocusError(`The remote lacks ${refs.join(' or ')}. Check \`git remote -v\`.`);
   if (head !== headCommit) throw notCaughtUp(number);
-  return { baseTip, forkPoint: await git(project, ['merge-base', baseTip, headCommit]) };
+  return { baseTip, forkPoint: await forkPointOf(project, baseTip, headCommit) };
 }
