@@ -257,6 +257,45 @@ test('a change that fails verify is not pushed, and its replies are posted once 
   expect(agent.calls).toHaveLength(1);
 });
 
+test('iterate reports a failure only after it has answered the other pull requests', async () => {
+  const world = await openWorld({
+    settings: { commands: { verify: 'test ! -f broken' }, agent: { maxRepairs: 0, maxParallel: 1 } },
+  });
+  const { github, agent } = world;
+  const pullRequests = ['locus/one', 'locus/two'].map((head) => github.addPullRequest({ head }));
+  for (const { number } of pullRequests) github.addComment(number, 'Change it');
+  agent.script((call) => {
+    call.write(agent.calls.length === 1 ? 'broken' : 'sound', '');
+    return answered(call);
+  });
+
+  expect((await world.locus('iterate')).exitCode).toBe(1);
+  expect(pullRequests.map(({ comments }) => comments.length).toSorted()).toEqual([1, 2]);
+});
+
+test("iterate --sprint answers the sprint's pull request once, and no other", async () => {
+  const world = await openWorld({
+    issues: [1, 2].map((order) => ({
+      title: `Task ${order}`,
+      milestone: 'Launch',
+      labels: [`order:${order}`],
+    })),
+  });
+  const { github, agent } = world;
+  agent.script((call) => (call.schema ? answered(call) : call.write(`issue-${world.issueOf(call)}.txt`, '')));
+  expect((await world.locus('iterate', '--sprint', 'launch')).stderr).toContain('has no open pull request');
+
+  await world.locus('run');
+  const [ofSprint] = github.pullRequests;
+  const other = github.addPullRequest({ head: 'locus/other' });
+  for (const { number } of [ofSprint, other]) github.addComment(number, 'Why so?');
+
+  expect((await world.locus('iterate', '--sprint', 'launch')).exitCode).toBe(0);
+  expect(ofSprint.comments.at(-1)!.body).toContain('Reply 1.');
+  expect(other.comments).toHaveLength(1);
+  expect(agent.calls).toHaveLength(3);
+});
+
 test('a wrong number, a closed pull request and a deleted branch are refused before any call', async () => {
   const world = await openWorld({ issues: [{ title: 'Alone' }] });
   const { github } = world;

@@ -48,6 +48,6 @@ export async function iterate(run: Run, round: Round): Promise<{ report: string;
 
 export function runIterations(input: unknown): Promise<RunView> {
   return conduct(iterateRunSchema, input, (run, { pullRequests }) =>
-    forEach(pullRequests, async (number) => (await iterate(run, { number, round: 1 })).report),
+    forEach(run, pullRequests, async (number) => (await iterate(run, { number, round: 1 })).report),
   );
 }

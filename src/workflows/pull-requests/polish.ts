@@ -26,5 +26,5 @@ async function polish(run: Run, number: number): Promise<string> {
 /** Reviews and mends the run's pull requests until a round changes nothing, within a bound. */
 export function polishPullRequests(run: Run): Promise<string> {
   const numbers = run.view.lanes.flatMap(({ pullRequest }) => pullRequest?.number ?? []);
-  return forEach(numbers, (number) => polish(run, number));
+  return forEach(run, numbers, (number) => polish(run, number));
 }

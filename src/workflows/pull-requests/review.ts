@@ -39,6 +39,6 @@ export async function review(run: Run, round: Round, request: ReviewRequest = {}
 
 export function runReviews(input: unknown): Promise<RunView> {
   return conduct(reviewRunSchema, input, (run, { pullRequests, focus, dryRun }) =>
-    forEach(pullRequests, (number) => review(run, { number, round: 1 }, { focus, dryRun })),
+    forEach(run, pullRequests, (number) => review(run, { number, round: 1 }, { focus, dryRun })),
   );
 }
