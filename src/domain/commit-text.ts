@@ -1,5 +1,5 @@
 import { jobName, type JobSpec } from './run-plan.ts';
-import { oneLine } from './text.ts';
+import { inert, oneLine } from './text.ts';
 
 /** Marks a commit as Locus's own, and names its job, so that another machine can tell what has landed. */
 export const jobTrailer = 'Locus-Job';
@@ -13,8 +13,8 @@ export interface FileChange {
 
 export function commitMessage({ id, title, issue }: JobSpec, proposed: string | undefined): string {
   // "Fixes #7" in a commit would close that issue on merge.
-  const words = oneLine(proposed ?? title).replaceAll(
-    /\b((?:clos|resolv)e[sd]?|fix(?:e[sd])?)(:? )(?=\S*#\d|https?:)/gi,
+  const words = oneLine(inert(proposed ?? title)).replaceAll(
+    /\b((?:clos|resolv)e[sd]?|fix(?:e[sd])?)(: ?| )(?=\S*#\d|GH-\d|https?:)/gi,
     '$1$2issue ',
   );
   const subject = issue && !proposed ? `${words} (${jobName(id)})` : words;

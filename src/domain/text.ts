@@ -1,18 +1,23 @@
+/** A slice that keeps no half of an emoji, which would not be valid Unicode. */
+function slice(text: string, start: number, end?: number): string {
+  return text.slice(start, end).replaceAll(/^\p{Cs}|\p{Cs}$/gu, '');
+}
+
 /** Keeps the start of a text, and says how much is missing. */
 export function keepStart(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit)}\n[… ${text.length - limit} more characters cut]`;
+  return `${slice(text, 0, limit)}\n[… ${text.length - limit} more characters cut]`;
 }
 
 /** Keeps the end of a text, where a command says what went wrong. */
 export function keepEnd(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `[… ${text.length - limit} earlier characters cut]\n${text.slice(-limit)}`;
+  return `[… ${text.length - limit} earlier characters cut]\n${slice(text, -limit)}`;
 }
 
 export function oneLine(text: string, limit = 200): string {
   const line = text.replaceAll(/\s+/g, ' ').trim();
-  return line.length <= limit ? line : `${line.slice(0, limit - 1)}…`;
+  return line.length <= limit ? line : `${slice(line, 0, limit - 1)}…`;
 }
 
 /** A Markdown code block that the text cannot close. */

@@ -45,6 +45,8 @@ export function findPlan(root: string, reference: string): Plan {
       : planIds(root).filter((known) => reference && known.startsWith(reference));
   if (!id) throw new LocusError(`There is no plan "${reference}". See them with \`locus plan list\`.`);
   if (others.length > 0)
-    throw new LocusError(`"${reference}" fits several plans: ${[id, ...others].join(', ')}.`);
+    throw new LocusError(
+      `"${reference}" fits several plans: ${[id, ...others].join(', ')}. Give more of the id.`,
+    );
   return readPlan(root, id);
 }

@@ -1,7 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
 import { fullName } from '../../domain/repository.ts';
 import type { RunContext, RunFlags } from '../../domain/run-plan.ts';
+import { expectation } from '../../domain/settings-layers.ts';
 import { type SandboxSettings, type Settings, settingsSchema } from '../../domain/settings.ts';
 import { resolveRoute } from '../agents/route.ts';
 import { resolveCommands } from '../project/commands.ts';
@@ -22,13 +24,18 @@ export function withSandboxFlag(settings: SandboxSettings, flag: RunFlags['sandb
 
 function withFlags(project: Project, { maxParallel, sequential, sandbox, budget }: RunFlags): Settings {
   const { settings } = project;
-  return settingsSchema.parse({
+  const { data, error } = settingsSchema.safeParse({
     ...settings,
     agent: { ...settings.agent, maxParallel: sequential ? 1 : (maxParallel ?? settings.agent.maxParallel) },
     commands: { ...settings.commands, ...resolveCommands(project) },
     sandbox: withSandboxFlag(settings.sandbox, sandbox),
     budget: { ...settings.budget, ...budget },
   });
+  if (!error) return data;
+  // The files have been checked, so the fault is in one of the two flags that take a number.
+  const [section, key] = error.issues[0]?.path ?? [];
+  const flag = section === 'budget' ? `--budget ${String(key)}` : '--max-parallel';
+  throw new UsageError(`${flag} is out of range: ${expectation(error)}.`);
 }
 
 /** It starts with a letter, unlike an issue. */

@@ -17,7 +17,9 @@ import { replayTeamRun } from '../runs/team.ts';
 async function replayIssues(selection: Selection, flags: RunFlags): Promise<OpenRun> {
   const { client, run } = selection;
   if (!run.source && run.kind !== 'replay')
-    throw new LocusError(`A ${run.kind} run has no plan to replay. Give its command again.`);
+    throw new LocusError(
+      `Run ${run.id} has no plan to replay. Give its command again: \`locus ${run.kind}\`.`,
+    );
   const project = await checkoutOf(selection);
   const context = snapshot(project, flags);
   const [input, { billing }] = await Promise.all([

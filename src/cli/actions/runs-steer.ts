@@ -1,4 +1,5 @@
 import { checkProvider } from '../../adapters/agents/check.ts';
+import { withSandboxFlag } from '../../adapters/sources/snapshot.ts';
 import { jobName } from '../../domain/run-plan.ts';
 import { jobIdOf } from '../../domain/run-reference.ts';
 import { flagsOf, type RunOptions } from '../commands/run-options.ts';
@@ -75,7 +76,7 @@ export async function retry(name: string, to: string | undefined, options: Retry
     to === undefined
       ? undefined
       : ((await memberAssignee(selection, job, to)) ?? resolveAssignee(project, to, run.flags.pool));
-  const sandbox = { ...project.settings.sandbox, ...(run.flags.sandbox === false && { enabled: false }) };
+  const sandbox = withSandboxFlag(project.settings.sandbox, run.flags.sandbox);
   if (assignee && !run.flags.pool) await checkProvider(assignee.route, sandbox, project.env);
   const interrupt = catchInterrupt();
   await retryJob(client, run, job, assignee);

@@ -6,7 +6,7 @@ import { gatherRun } from '../../adapters/pool/checkpoints.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
 import { fetchBranches } from '../../adapters/sources/branches.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
-import { messageOf, UsageError } from '../../domain/errors.ts';
+import { LocusError, messageOf, UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
 import { pickRun } from '../../domain/run-reference.ts';
 import { connect, connectPool } from '../../worker/client.ts';
@@ -76,6 +76,14 @@ export async function selectOpenRun(reference?: string): Promise<Selection> {
   if (!current)
     throw new RunEndedError(`Run ${run.id} has ended. See it with \`locus runs show ${run.id}\`.`);
   return select(current);
+}
+
+/** The checkout that a run began in, for a command that no other clone can serve. */
+export function openOrigin({ id, root }: ListedRun): Promise<Project> {
+  if (existsSync(root)) return openProject(root, process.env);
+  throw new LocusError(
+    `Run ${id} began in ${root}, which is gone. Put that checkout back, or end the run with \`locus runs stop ${id}\` if it is open.`,
+  );
 }
 
 /** The clone that has a run's commits. Clones of one repository share their list of runs. */

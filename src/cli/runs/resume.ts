@@ -11,6 +11,7 @@ import { readSprintWork } from '../../adapters/sources/sprints.ts';
 import { claimsOf } from '../../domain/issue-jobs.ts';
 import type { RunFlags, Source } from '../../domain/run-plan.ts';
 import { tell } from '../output.ts';
+import { openOrigin } from './find.ts';
 import { assertFits } from './start.ts';
 import { steer } from './steer.ts';
 
@@ -40,7 +41,7 @@ export async function resumeRun(
   run: ListedRun,
   { note, takeOver, ...given }: Resumption = {},
 ): Promise<void> {
-  const project = await openProject(run.flags.pool ? process.cwd() : run.root, process.env);
+  const project = await (run.flags.pool ? openProject(process.cwd(), process.env) : openOrigin(run));
   const flags = mergeFlags(run.flags, given.flags ?? {});
   const context = snapshot(project, flags, run.id);
   const [reading, open] = await Promise.all([

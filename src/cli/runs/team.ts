@@ -3,7 +3,7 @@ import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { shortHash } from '../../adapters/hash.ts';
 import { removeShared, shareCommit } from '../../adapters/pool/checkpoints.ts';
-import { openProject, type Project } from '../../adapters/project/project.ts';
+import type { Project } from '../../adapters/project/project.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
 import { discardResult, isKept, keepBaseline } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
@@ -13,7 +13,7 @@ import { foldEvents } from '../../domain/run-view.ts';
 import { teamPlanSchema, type TeamRun, teamRunSchema } from '../../domain/team/dispatch.ts';
 import { assignee, findMember, type Staff } from '../../domain/team/team.ts';
 import { tell } from '../output.ts';
-import { openEngines, type Selection } from './find.ts';
+import { openEngines, openOrigin, type Selection } from './find.ts';
 import { readInput, readRun } from './history.ts';
 import { type OpenRun, startRun } from './start.ts';
 
@@ -26,7 +26,7 @@ export async function selectTeamRun(reference: string): Promise<Selection> {
   const run = pickRun(runs, reference);
   const current = open.find(({ id }) => id === run.id) ?? { ...run, open: false };
   const selection = select(current);
-  return run.flags.pool ? selection : { ...selection, project: await openProject(run.root, process.env) };
+  return run.flags.pool ? selection : { ...selection, project: await openOrigin(run) };
 }
 
 /** What must hold for every member before the first of them is called. */
@@ -72,7 +72,7 @@ async function startOf(client: Client, run: OpenRun): Promise<TeamRun> {
  * It calls no dispatcher and asks nothing. The images went with the first run's private folder.
  */
 export async function replayTeamRun({ client, run }: Selection, flags = run.flags): Promise<OpenRun> {
-  const project = await openProject(run.root, process.env);
+  const project = await openOrigin(run);
   const [start, events] = await Promise.all([startOf(client, run), readRun(client, run.execution)]);
   const { proposal, jobs } = foldEvents(events);
   if (jobs.every(({ phase }) => phase === 'Planning'))
