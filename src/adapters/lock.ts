@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import lockfile from 'proper-lockfile';
+import { shortHash } from './hash.ts';
 import { homeFolder } from './home.ts';
 
 const mutexes = new Map<string, Mutex>();
@@ -11,10 +11,7 @@ export function withLock<Result>(name: string, work: () => Promise<Result>): Pro
   const mutex = mutexes.get(name) ?? new Mutex();
   mutexes.set(name, mutex);
   return mutex.runExclusive(async () => {
-    const path = join(
-      homeFolder('private', 'locks'),
-      createHash('sha256').update(name).digest('hex').slice(0, 16),
-    );
+    const path = join(homeFolder('private', 'locks'), shortHash(name, 16));
     const release = await lockfile.lock(path, {
       realpath: false,
       stale: 5000,

@@ -1,6 +1,7 @@
 import type { GitHub } from '../adapters/github/gh.ts';
 import { readIssues } from '../adapters/github/read-issues.ts';
-import { openProject, requireRepository } from '../adapters/project/project.ts';
+import { openProject } from '../adapters/project/project.ts';
+import { githubFor } from '../adapters/sources/repository.ts';
 import { UsageError } from '../domain/errors.ts';
 import { type Issue, parseIssueReference, requireIssue } from '../domain/issue.ts';
 
@@ -10,7 +11,7 @@ type Connection = GitHub & { trustedBots: string[] };
 export async function openGitHub(): Promise<Connection> {
   const project = await openProject(process.cwd(), process.env);
   const { trustedBots } = project.settings.github;
-  return { repository: requireRepository(project), env: project.env, trustedBots };
+  return { ...githubFor(project), trustedBots };
 }
 
 /** The issues that a user named. Each must exist. */

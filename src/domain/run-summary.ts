@@ -1,10 +1,10 @@
 import { withDependents } from './graph.ts';
 import { jobName } from './run-plan.ts';
 import { isUnfinished, type JobView, type RunView } from './run-view.ts';
-import { count, keepStart, paragraphs } from './text.ts';
+import { count, keepStart, listSome, paragraphs } from './text.ts';
 
 function names(ids: string[]): string {
-  return ids.slice(0, 12).map(jobName).join(', ') + (ids.length > 12 ? ` and ${ids.length - 12} more` : '');
+  return listSome(ids.map(jobName), 12);
 }
 
 function describeUnfinished(view: RunView, job: JobView): string {

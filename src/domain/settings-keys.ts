@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { editorSchema } from './editor-schema.ts';
 import { UsageError } from './errors.ts';
 import { settingsSchema } from './settings.ts';
 import { expectation, formatVersion, isRecord, valueAt, type Values } from './settings-layers.ts';
@@ -9,11 +10,7 @@ const fileSchema = settingsSchema.extend({
 
 /** The JSON Schema of both settings files, for editors. */
 export function settingsJsonSchema(): string {
-  const schema = z.toJSONSchema(fileSchema.meta({ title: 'Locus settings' }), {
-    io: 'input',
-    target: 'draft-7',
-  });
-  return `${JSON.stringify(schema, undefined, 2)}\n`;
+  return editorSchema(fileSchema, 'Locus settings');
 }
 
 /** The schema of each setting, by `section.key`. */

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isolatedTest } from '../support/isolated.ts';
 import { openWorld } from '../support/worlds.ts';
 
 const issue = (id: string, dependsOn: string[] = [], more = {}) => ({
@@ -69,7 +70,7 @@ test('a plan is repaired, refined, edited and approved, and `locus run` makes on
   expect(world.git('status', '--short')).toBe('?? spec.md');
 });
 
-(process.env.LOCUS_TEST_ISOLATED ? test : test.skip)(
+isolatedTest(
   'an approval that is killed half-way creates each issue once, at a pace (needs Linux namespaces)',
   async () => {
     const world = await openWorld();

@@ -270,7 +270,7 @@ test('iterate reports a failure only after it has answered the other pull reques
   });
 
   expect((await world.locus('iterate')).exitCode).toBe(1);
-  expect(pullRequests.map(({ comments }) => comments.length).toSorted()).toEqual([1, 2]);
+  expect(pullRequests.map(({ comments }) => comments.length).toSorted((a, b) => a - b)).toEqual([1, 2]);
 });
 
 test("iterate --sprint answers the sprint's pull request once, and no other", async () => {

@@ -2,12 +2,11 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { writeFiles } from '../support/confinement.ts';
+import { isolatedTest } from '../support/isolated.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { dispatched, pixel, reviewed, scriptTeam, teamJob } from '../support/team.ts';
 import { cli, until, type World } from '../support/world.ts';
 import { openWorld } from '../support/worlds.ts';
-
-const testIsolated = process.env.LOCUS_TEST_ISOLATED ? test : test.skip;
 
 const teams = (more = '') => `
 teams:
@@ -33,7 +32,7 @@ const gitState = ({ root, git }: World) => ({
   refs: git('for-each-ref', 'refs/heads', 'refs/stash'),
 });
 
-testIsolated(
+isolatedTest(
   'the real claude and codex take a request with an image, on a dirty tree, through approval to apply (needs Linux namespaces)',
   async () => {
     const model = await startMockModel();
@@ -237,7 +236,7 @@ test('parallel writers start from one snapshot and land in plan order; a conflic
   expect([read(world.root, 'a.txt'), read(world.root, 'b.txt')]).toEqual(['both\n', 'quick\n']);
 });
 
-testIsolated(
+isolatedTest(
   'a mention in the REPL starts a run that asks in the terminal; with no valid plan, the fallbacks follow policy (needs util-linux)',
   async () => {
     const world = await openWorld({ settings: { agent: { maxRepairs: 1 } } });
@@ -298,7 +297,7 @@ testIsolated(
   },
 );
 
-testIsolated(
+isolatedTest(
   'a kill in each phase repeats no call, approval outlives the engine, and a replay needs no dispatcher (needs Linux namespaces)',
   async () => {
     const world = await openWorld();

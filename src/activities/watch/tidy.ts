@@ -1,7 +1,8 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { setIssueStates } from '../../adapters/github/labels.ts';
 import { readIssues } from '../../adapters/github/read-issues.ts';
-import { githubFor, readDetails } from '../../adapters/sources/pull-requests.ts';
+import { readDetails } from '../../adapters/sources/pull-requests.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { discardResult } from '../../adapters/team/result.ts';
 import { watchRunPrefix } from '../../domain/watch/bounds.ts';
 import type { Survey } from '../../domain/watch/state.ts';

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { survey } from '../../adapters/github/survey.ts';
-import { githubFor, readDetails } from '../../adapters/sources/pull-requests.ts';
+import { readDetails } from '../../adapters/sources/pull-requests.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { LocusError, TransientError } from '../../domain/errors.ts';
 import { newsIn, type Seen, type Survey, type Watch } from '../../domain/watch/state.ts';
 import { activity } from '../activity.ts';

@@ -4,7 +4,7 @@ import { shortHash } from '../../adapters/hash.ts';
 import { fetchBranches } from '../../adapters/sources/branches.ts';
 import { whoWrites, whyNotIterate } from '../../adapters/sources/feedback.ts';
 import { readIssueWork } from '../../adapters/sources/issues.ts';
-import { githubFor } from '../../adapters/sources/pull-requests.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { newRunId } from '../../adapters/sources/snapshot.ts';
 import { claimsOf } from '../../domain/issue-jobs.ts';
 import { statusOf } from '../../domain/labels.ts';

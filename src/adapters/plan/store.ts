@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { LocusError } from '../../domain/errors.ts';
 import { type Plan, planSchema } from '../../domain/plan/plan.ts';
-import { checkFormat } from '../../domain/settings-layers.ts';
+import { checkFormat, formatVersion } from '../../domain/settings-layers.ts';
 import { oneLine } from '../../domain/text.ts';
 import { localFolder } from '../project/files.ts';
 import { readJson } from '../project/json.ts';
@@ -26,7 +26,7 @@ export function readPlan(root: string, id: string): Plan {
 }
 
 export function savePlan(root: string, plan: Plan): void {
-  const text = JSON.stringify({ formatVersion: 1, ...plan }, undefined, 2);
+  const text = JSON.stringify({ formatVersion, ...plan }, undefined, 2);
   writeFileAtomic.sync(join(localFolder(root, 'plans'), `${plan.id}.json`), `${text}\n`);
 }
 

@@ -22,7 +22,8 @@ import { isRefusal } from '../github/request.ts';
 import { replyInThread } from '../github/reviews.ts';
 import { lessonsFor } from '../project/lessons.ts';
 import type { Project } from '../project/project.ts';
-import { fetchPullRequest, githubFor, notCaughtUp, readRound } from './pull-requests.ts';
+import { fetchPullRequest, notCaughtUp, readRound } from './pull-requests.ts';
+import { githubFor } from './repository.ts';
 
 export function whyNotIterate(pullRequest: PullRequestDetail): string | undefined {
   const { number, state } = pullRequest;

@@ -4,16 +4,10 @@ import { type Issue, issueBranch, requireIssue } from '../../domain/issue.ts';
 import { assertFewEnough, assertNoCycle, issueJob, whySkip } from '../../domain/issue-jobs.ts';
 import type { Graph } from '../../domain/run-plan.ts';
 import { readIssues } from '../github/read-issues.ts';
-import { type Project, requireRepository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { type Branches, laneFor, readBranch } from './branches.ts';
-import {
-  assertWritable,
-  memoryFor,
-  openDependencies,
-  pullRequestFor,
-  type Reading,
-  together,
-} from './reading.ts';
+import { memoryFor, openDependencies, pullRequestFor, type Reading, together } from './reading.ts';
+import { assertWritable, githubFor } from './repository.ts';
 
 function assertRunnable(issues: Issue[], open: Set<number>): void {
   for (const { number, state, dependsOn } of issues) {
@@ -33,13 +27,13 @@ export async function readIssueWork(
   numbers: number[],
   fetching: Promise<Branches>,
 ): Promise<Reading> {
-  const github = { repository: requireRepository(project), env: project.env };
+  const github = githubFor(project);
   assertFewEnough(numbers.length);
   const [{ facts, lookups }, branches] = await together(
     readIssues(github, numbers, project.settings.github),
     fetching,
   );
-  assertWritable(project, github, facts);
+  assertWritable(project, facts);
   const all = lookups.map((lookup) => requireIssue(lookup, github.repository));
   const blockers = await openDependencies(github, all);
   const recall = memoryFor(project);

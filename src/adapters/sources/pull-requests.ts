@@ -8,11 +8,8 @@ import type { RepositoryFacts } from '../github/facts.ts';
 import type { GitHub } from '../github/gh.ts';
 import { readIssues } from '../github/read-issues.ts';
 import { listLocusPullRequests, readPullRequests } from '../github/read-pull-requests.ts';
-import { type Project, requireRepository } from '../project/project.ts';
-
-export function githubFor(project: Project): GitHub {
-  return { repository: requireRepository(project), env: project.env };
-}
+import type { Project } from '../project/project.ts';
+import { githubFor } from './repository.ts';
 
 export function readDetails(project: Project, numbers: number[]): ReturnType<typeof readPullRequests> {
   return readPullRequests(githubFor(project), numbers, project.settings.github.trustedBots);

@@ -3,7 +3,6 @@ import type { Issue } from '../../domain/issue.ts';
 import { type Claims, describeIssue } from '../../domain/issue-jobs.ts';
 import { renderEntries } from '../../domain/memory/entry.ts';
 import { createRecall } from '../../domain/memory/recall.ts';
-import { fullName } from '../../domain/repository.ts';
 import type { Delivery, Graph, Source } from '../../domain/run-plan.ts';
 import type { RepositoryFacts } from '../github/facts.ts';
 import type { GitHub } from '../github/gh.ts';
@@ -31,17 +30,6 @@ export async function together<First, Second>(
 ): Promise<[First, Second]> {
   await Promise.allSettled([first, second]);
   return [await first, await second];
-}
-
-export function assertWritable(
-  project: Project,
-  github: GitHub,
-  { canWrite, viewer }: RepositoryFacts,
-): void {
-  if (canWrite !== false || project.fork) return;
-  throw new LocusError(
-    `${viewer} may not push to ${fullName(github.repository)}. Ask for write access, or work from a fork.`,
-  );
 }
 
 export function pullRequestFor(

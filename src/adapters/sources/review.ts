@@ -17,7 +17,8 @@ import { submitReview } from '../github/reviews.ts';
 import { trustedAmong } from '../github/trust.ts';
 import { lessonsFor } from '../project/lessons.ts';
 import type { Project } from '../project/project.ts';
-import { fetchPullRequest, githubFor, isOwnCode, readRound } from './pull-requests.ts';
+import { fetchPullRequest, isOwnCode, readRound } from './pull-requests.ts';
+import { githubFor } from './repository.ts';
 
 export function whyNotReview(pullRequest: PullRequestDetail, { focus }: ReviewRequest): string | undefined {
   const { number, state, headCommit } = pullRequest;

@@ -11,16 +11,10 @@ import {
 import type { Graph } from '../../domain/run-plan.ts';
 import { type Sprint, sprintGraph } from '../../domain/sprint.ts';
 import { readSprints } from '../github/read-sprints.ts';
-import { type Project, requireRepository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { type Branches, type BranchState, laneFor, readBranch } from './branches.ts';
-import {
-  assertWritable,
-  memoryFor,
-  openDependencies,
-  pullRequestFor,
-  type Reading,
-  together,
-} from './reading.ts';
+import { memoryFor, openDependencies, pullRequestFor, type Reading, together } from './reading.ts';
+import { assertWritable, githubFor } from './repository.ts';
 
 /** The sprint's issues that can run now, each with its dependencies, and why the others cannot. */
 function admit(
@@ -86,10 +80,10 @@ export async function readSprintWork(
   { name, only, begun }: Choice,
   fetching: Promise<Branches>,
 ): Promise<Reading> {
-  const github = { repository: requireRepository(project), env: project.env };
+  const github = githubFor(project);
   const { trustedBots } = project.settings.github;
   const [{ facts, sprints }, branches] = await together(readSprints(github, { name, trustedBots }), fetching);
-  assertWritable(project, github, facts);
+  assertWritable(project, facts);
   const read = await Promise.all(
     sprints
       .filter(({ title }) => only?.includes(title) ?? true)

@@ -3,6 +3,7 @@ import { accessSync, constants, lstatSync, readdirSync, rmSync, type Stats } fro
 import { dirname, join } from 'node:path';
 import type { FileChange } from '../../domain/commit-text.ts';
 import { LocusError, messageOf } from '../../domain/errors.ts';
+import { listSome } from '../../domain/text.ts';
 import { commitPrivately, withWorkingTree, type WorkingTree } from '../git/baseline.ts';
 import { treeOf } from '../git/commit.ts';
 import { type Checkout, git } from '../git/git.ts';
@@ -13,8 +14,7 @@ import { withLock } from '../lock.ts';
 import type { Result } from './result.ts';
 
 function refusal(cause: string, paths: string[], next: string): LocusError {
-  const named = paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
-  return new LocusError(`${cause}: ${named}. Nothing was changed. ${next}`);
+  return new LocusError(`${cause}: ${listSome(paths, 10)}. Nothing was changed. ${next}`);
 }
 
 /** The tree with both the team's work and what the user has done since. The merge happens far from their files. */

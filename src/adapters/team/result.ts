@@ -33,10 +33,14 @@ export function patchOf(repository: Checkout, { base, head }: Result): Promise<B
   });
 }
 
+/** The names of the worktrees that a run has on this machine. */
+export function worktreesOf(runId: string): string[] {
+  return readdirSync(homeFolder('worktrees')).filter((name) => name.startsWith(`${runId}-`));
+}
+
 /** Removes a run's own refs and worktrees, and nothing else. */
 export async function discardResult(repository: Checkout, runId: string): Promise<void> {
-  const worktrees = readdirSync(homeFolder('worktrees')).filter((name) => name.startsWith(`${runId}-`));
-  for (const name of worktrees) await removeWorktree(repository, name);
+  for (const name of worktreesOf(runId)) await removeWorktree(repository, name);
   const refs = await readRefs(repository, [checkpointRef(runId)], '');
   await git(repository, ['update-ref', '--stdin'], {
     input: [...refs.keys()].map((ref) => `delete ${ref}\n`).join(''),

@@ -6,7 +6,8 @@ import { checkGhVersion } from '../../adapters/github/gh.ts';
 import { readGit } from '../../adapters/project/git.ts';
 import { readInstructions } from '../../adapters/project/instructions.ts';
 import { readMemory } from '../../adapters/project/memory.ts';
-import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
+import { openProject, type Project } from '../../adapters/project/project.ts';
+import { assertWritable, githubFor } from '../../adapters/sources/repository.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { fullName } from '../../domain/repository.ts';
@@ -40,14 +41,10 @@ function files({ root }: Project): string {
 async function github(project: Project | undefined): Promise<string> {
   const version = await checkGhVersion(env);
   if (!project) return `gh ${version}; its login is checked inside a project`;
-  const repository = requireRepository(project);
-  const { viewer, canWrite } = await checkLogin({ repository, env });
-  if (canWrite === false && !project.fork) {
-    throw new LocusError(
-      `${viewer} cannot push to ${fullName(repository)}. Ask for write access, or work from a fork.`,
-    );
-  }
-  return `gh ${version}, logged in as ${viewer}, for ${fullName(repository)}`;
+  const connection = githubFor(project);
+  const facts = await checkLogin(connection);
+  assertWritable(project, facts);
+  return `gh ${version}, logged in as ${facts.viewer}, for ${fullName(connection.repository)}`;
 }
 
 async function provider(settings: Settings): Promise<string> {

@@ -4,13 +4,13 @@ import { newConversation, readConversation } from '../../adapters/chat/conversat
 import type { Chat } from '../../adapters/chat/turn.ts';
 import { openProject } from '../../adapters/project/project.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { promptBudget } from '../../domain/prompt.ts';
 import type { RunContext } from '../../domain/run-plan.ts';
 import { repl } from '../chat/repl.ts';
 import { reply, untilSignalled } from '../chat/reply.ts';
 import { interactive, tell } from '../output.ts';
+import { describeBilling } from '../views/billing.ts';
 
 interface ExecOptions {
   session?: string;
@@ -36,9 +36,7 @@ async function openChat({
   );
   const { route, settings } = context;
   const { billing } = await checkProvider(route, settings.sandbox, project.env);
-  tell(
-    `Using ${describeRoute(route)}${settings.sandbox.enabled ? '' : ', with no sandbox'}, billed to ${billing}.`,
-  );
+  tell(describeBilling(context, billing));
 
   const conversation = { ...(saved ?? newConversation(route)), route };
   if (saved?.route.provider !== route.provider) conversation.session = undefined;

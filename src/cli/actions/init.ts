@@ -5,9 +5,10 @@ import { ensureLabels } from '../../adapters/github/labels.ts';
 import { resolveCommands } from '../../adapters/project/commands.ts';
 import { createInstructions } from '../../adapters/project/instructions.ts';
 import { createMemory } from '../../adapters/project/memory-edits.ts';
-import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
+import { openProject, type Project } from '../../adapters/project/project.ts';
 import { settingsFiles } from '../../adapters/project/settings.ts';
 import { writeSettings } from '../../adapters/project/settings-edits.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { fullName } from '../../domain/repository.ts';
@@ -51,8 +52,8 @@ async function setUpProvider(project: Project): Promise<string> {
 }
 
 async function setUpGitHub(project: Project): Promise<string> {
-  const repository = requireRepository(project);
-  const github = { repository, env: project.env };
+  const github = githubFor(project);
+  const { repository } = github;
   const { defaultBranch, canWrite } = await checkLogin(github);
   await remember(project, settingsFiles.team, {
     'github.owner': repository.owner,

@@ -5,9 +5,9 @@ import type { GitHub } from '../../adapters/github/gh.ts';
 import { issuesToArrange, planIdFor, readWhole } from '../../adapters/plan/brief.ts';
 import { findPlan, readPlan } from '../../adapters/plan/store.ts';
 import { lessonsFor } from '../../adapters/project/lessons.ts';
-import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
+import { openProject, type Project } from '../../adapters/project/project.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { describeCost } from '../../domain/budget.ts';
 import { LocusError, UsageError } from '../../domain/errors.ts';
 import { type Brief, type Plan, planStatus } from '../../domain/plan/plan.ts';
@@ -22,6 +22,7 @@ import { checkLength } from '../github.ts';
 import { exitCodes, print, show, tell } from '../output.ts';
 import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
 import { startRun } from '../runs/start.ts';
+import { describeBilling } from '../views/billing.ts';
 import { planSteps, renderPlan } from '../views/plan.ts';
 import { assertDraft, editPlan, withStatus } from './plan.ts';
 
@@ -34,7 +35,7 @@ interface Desk {
 async function openDesk(options: PlanOptions): Promise<Desk> {
   if (options.sprint !== undefined) checkLength("sprint's name", options.sprint, limits.title);
   const project = await openProject(process.cwd(), process.env);
-  return { project, options, github: { repository: requireRepository(project), env: project.env } };
+  return { project, options, github: githubFor(project) };
 }
 
 async function assertMayFile({ github }: Desk): Promise<void> {
@@ -53,7 +54,7 @@ async function work(desk: Desk, brief: Brief, task?: string): Promise<Plan | voi
   const prepare = async (): Promise<object | undefined> => {
     if (!task) return undefined;
     const { billing } = await checkProvider(context.route, context.settings.sandbox, project.env);
-    tell(`Using ${describeRoute(context.route)}, billed to ${billing}.`);
+    tell(describeBilling(context, billing));
     const memory = lessonsFor(project.root, brief.directive || task);
     return { task, memory, base: await takeBaseline(project) };
   };

@@ -5,7 +5,6 @@ import { shortHash } from '../../adapters/hash.ts';
 import type { Project } from '../../adapters/project/project.ts';
 import { whoWrites } from '../../adapters/sources/feedback.ts';
 import { sharedSnapshot } from '../../adapters/sources/snapshot.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { PullRequestDetail } from '../../domain/pull-request.ts';
 import { pullRequestRun, type ReviewRequest } from '../../domain/review/runs.ts';
@@ -15,6 +14,7 @@ import { flagsOf, type RunOptions } from '../commands/run-options.ts';
 import { tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { startRun } from '../runs/start.ts';
+import { describeBilling } from '../views/billing.ts';
 
 async function prepare(
   project: Project,
@@ -22,14 +22,11 @@ async function prepare(
 ): Promise<{ client: Client } & Pick<RunStart, 'context' | 'flags'>> {
   const flags = flagsOf(options);
   const context = sharedSnapshot(project, flags);
-  const { route, settings } = context;
   const [client, { billing }] = await Promise.all([
     connectFor(context, tell),
     checkRun(context, project.env),
   ]);
-  tell(
-    `Using ${describeRoute(route)}${settings.sandbox.enabled ? '' : ', with no sandbox'}, billed to ${billing}.`,
-  );
+  tell(describeBilling(context, billing));
   return { client, context, flags };
 }
 

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Client } from '@temporalio/client';
 import { hasEndedSince, type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
 import { withClaims } from '../../activities/run-start.ts';
+import { shortHash } from '../../adapters/hash.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { claimsOf } from '../../domain/issue-jobs.ts';
 import type { RunContext, Source } from '../../domain/run-plan.ts';
 import { sprintBranch } from '../../domain/sprint.ts';
@@ -13,6 +12,7 @@ import { show, tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { resumeRun } from '../runs/resume.ts';
 import { type OpenRun, startRun } from '../runs/start.ts';
+import { describeBilling } from '../views/billing.ts';
 
 interface Launch {
   context: RunContext;
@@ -47,7 +47,7 @@ function runName(source: Source): string {
   if (source.kind === 'sprints')
     return source.name === undefined ? 'sprints' : sprintBranch(source.name).replace('locus/', '');
   const name = `issues-${source.numbers.join('-')}`;
-  return name.length <= 60 ? name : `issues-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
+  return name.length <= 60 ? name : `issues-${shortHash(name)}`;
 }
 
 function startNew(client: Client, launched: Launch, reading: Reading, billing: string): Promise<OpenRun[]> {
@@ -62,8 +62,7 @@ function startNew(client: Client, launched: Launch, reading: Reading, billing: s
     for (const line of skipped) tell(line);
     if (work.graph.lanes.length === 0) return [];
 
-    const confinement = context.settings.sandbox.enabled || context.pool ? '' : ', with no sandbox';
-    tell(`Using ${describeRoute(context.route)}${confinement}, billed to ${billing}.`);
+    tell(describeBilling(context, billing));
     const kind = work.source.kind === 'issues' ? 'issues' : 'sprint';
     const run = await startRun(client, 'runIssues', runName(work.source), {
       ...work,

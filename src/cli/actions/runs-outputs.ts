@@ -2,10 +2,9 @@ import { readOutputs } from '../../adapters/git/outputs.ts';
 import { LocusError, UsageError } from '../../domain/errors.ts';
 import type { Output } from '../../domain/outputs.ts';
 import { jobIdOf } from '../../domain/run-reference.ts';
-import { foldEvents } from '../../domain/run-view.ts';
 import { type JsonOption, show } from '../output.ts';
 import { checkoutOf, selectRun } from '../runs/find.ts';
-import { readRun } from '../runs/history.ts';
+import { readView } from '../runs/follow.ts';
 import { openOutput } from '../runs/outputs.ts';
 import { listOutputs, noOutputs } from '../views/outputs.ts';
 
@@ -23,7 +22,7 @@ function pickOutput(outputs: Output[], path: string | true): Output {
 
 export async function outputs(reference: string | undefined, options: OutputsOptions): Promise<void> {
   const selection = await selectRun(reference);
-  const view = foldEvents(await readRun(selection.client, selection.run.execution));
+  const view = await readView(selection);
   const repository = await checkoutOf(selection);
   const files = await readOutputs(repository, view);
   if (options.open === undefined) return show(options, { outputs: files }, () => listOutputs(files));

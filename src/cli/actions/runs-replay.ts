@@ -1,7 +1,6 @@
 import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { replayGraph } from '../../domain/replay.ts';
 import { graphRunSchema, type RunFlags } from '../../domain/run-plan.ts';
@@ -13,6 +12,7 @@ import { readInput } from '../runs/history.ts';
 import { mergeFlags } from '../runs/resume.ts';
 import { type OpenRun, startRun } from '../runs/start.ts';
 import { replayTeamRun } from '../runs/team.ts';
+import { describeBilling } from '../views/billing.ts';
 
 async function replayIssues(selection: Selection, flags: RunFlags): Promise<OpenRun> {
   const { client, run } = selection;
@@ -27,8 +27,7 @@ async function replayIssues(selection: Selection, flags: RunFlags): Promise<Open
     checkRun(context, project.env),
     checkIdentity(project),
   ]);
-  const confinement = context.settings.sandbox.enabled ? '' : ', with no sandbox';
-  tell(`Using ${describeRoute(context.route)}${confinement}, billed to ${billing}.`);
+  tell(describeBilling(context, billing));
   return startRun(client, 'runIssues', `replay-${run.id}`, {
     kind: 'replay',
     title: `Replay of ${run.id}: ${run.title}`,

@@ -7,7 +7,7 @@ import { type JsonOption, show } from '../output.ts';
 import { resolveAssignee } from '../runs/assignee.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { type Selection, selectOpenRun, selectRun } from '../runs/find.ts';
-import { followRun } from '../runs/follow.ts';
+import { viewAtRest } from '../runs/follow.ts';
 import { resumeRun } from '../runs/resume.ts';
 import { retryJob } from '../runs/retry.ts';
 import { steer } from '../runs/steer.ts';
@@ -31,8 +31,8 @@ function runOfJob(job: string): Reference {
   return /^\d+$/.test(job) ? job : undefined;
 }
 
-async function reportAtRest({ client, run }: Selection, options: JsonOption): Promise<void> {
-  const view = await followRun(client, run.execution, { event() {} });
+async function reportAtRest(selection: Selection, options: JsonOption): Promise<void> {
+  const view = await viewAtRest(selection);
   show(options, { runs: [view] }, () => describeOutcome(view));
 }
 

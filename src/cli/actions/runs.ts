@@ -1,10 +1,10 @@
 import type { ListedRun } from '../../activities/run-list.ts';
 import { noRuns } from '../../domain/run-reference.ts';
-import { foldEvents } from '../../domain/run-view.ts';
 import { timelineOf } from '../../domain/timeline.ts';
 import { canDraw, type JsonOption, show } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { openEngines, selectRun } from '../runs/find.ts';
+import { readView } from '../runs/follow.ts';
 import { readRun } from '../runs/history.ts';
 import { activityOf, describeActivity, describeRawEvent, searchActivity } from '../views/activity.ts';
 import { describeRun } from '../views/overview.ts';
@@ -36,8 +36,7 @@ export async function list(options: ListOptions, browse = false): Promise<void> 
 }
 
 export async function showRun(reference: string | undefined, options: JsonOption): Promise<void> {
-  const { client, run } = await selectRun(reference);
-  const view = foldEvents(await readRun(client, run.execution));
+  const view = await readView(await selectRun(reference));
   show(options, { ...view, timeline: timelineOf(view, Date.now()) }, describeRun);
 }
 

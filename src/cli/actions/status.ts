@@ -2,7 +2,8 @@ import { listManagedPullRequests } from '../../adapters/github/managed-pull-requ
 import { readMilestones } from '../../adapters/github/milestones.ts';
 import { listPlans } from '../../adapters/plan/store.ts';
 import { uncommittedEntries } from '../../adapters/project/memory-status.ts';
-import { openProject, type Project, requireRepository } from '../../adapters/project/project.ts';
+import { openProject, type Project } from '../../adapters/project/project.ts';
+import { githubFor } from '../../adapters/sources/repository.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { planStatus } from '../../domain/plan/plan.ts';
 import type { RunRow } from '../../domain/run-row.ts';
@@ -15,7 +16,7 @@ async function askGitHub(
   project: Project,
 ): Promise<Pick<Status, 'sprints' | 'pullRequests' | 'unavailable'>> {
   try {
-    const github = { repository: requireRepository(project), env: project.env };
+    const github = githubFor(project);
     const [milestones, pullRequests] = await Promise.all([
       readMilestones(github),
       listManagedPullRequests(github),

@@ -4,11 +4,10 @@ import type { Project } from '../../adapters/project/project.ts';
 import { applyResult } from '../../adapters/team/apply.ts';
 import { discardResult, isKept, patchOf, type Result } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
-import { foldEvents } from '../../domain/run-view.ts';
 import { count, paragraphs } from '../../domain/text.ts';
 import { type JsonOption, print, show, tell } from '../output.ts';
 import type { Selection } from '../runs/find.ts';
-import { readRun } from '../runs/history.ts';
+import { readView } from '../runs/follow.ts';
 import { selectTeamRun } from '../runs/team.ts';
 import { table } from '../views/table.ts';
 
@@ -20,7 +19,7 @@ async function takeResult(project: Project, { id, open }: Selection['run']): Pro
 }
 
 async function resultOf({ client, project, run }: Selection): Promise<Result> {
-  const [lane] = foldEvents(await readRun(client, run.execution)).lanes;
+  const [lane] = (await readView({ client, run })).lanes;
   if (!lane) throw new LocusError(`Run ${run.id} has not begun yet.`);
   if (!(await isKept(project, run.id)))
     throw new LocusError(`Run ${run.id} was discarded, so its work is gone.`);

@@ -2,14 +2,13 @@ import type { Client } from '@temporalio/client';
 import type { Project } from '../../adapters/project/project.ts';
 import { renewEnvironment } from '../../adapters/run-folder.ts';
 import { LocusError } from '../../domain/errors.ts';
-import { foldEvents, type RunView } from '../../domain/run-view.ts';
+import type { RunView } from '../../domain/run-view.ts';
 import { dispatchSchema } from '../../domain/team/dispatch.ts';
 import { decide, editProposal } from '../approval.ts';
 import type { TeamRunOptions } from '../commands/run-options.ts';
 import { type JsonOption, show } from '../output.ts';
 import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
-import { followRun } from '../runs/follow.ts';
-import { readRun } from '../runs/history.ts';
+import { readView, viewAtRest } from '../runs/follow.ts';
 import type { OpenRun } from '../runs/start.ts';
 import { steer } from '../runs/steer.ts';
 import { selectTeamRun } from '../runs/team.ts';
@@ -22,18 +21,14 @@ interface Attended {
   run: OpenRun;
 }
 
-async function viewOf({ client, run }: Attended): Promise<RunView> {
-  return foldEvents(await readRun(client, run.execution));
-}
-
 async function editPlan(attended: Attended): Promise<RunView> {
   const { client, project, run } = attended;
-  const { phase, proposal: value, endedAt } = await viewOf(attended);
+  const { phase, proposal: value, endedAt } = await readView(attended);
   if (phase !== 'Approval' || endedAt) throw new LocusError(`Run ${run.id} is not waiting for approval.`);
   await editProposal(project.root, { id: run.id, schema: dispatchSchema, value }, (proposal) =>
     steer(client, run, { action: 'edit', proposal }),
   );
-  return viewOf(attended);
+  return readView(attended);
 }
 
 async function approvePlan({ client, run }: Attended): Promise<void> {
@@ -43,7 +38,7 @@ async function approvePlan({ client, run }: Attended): Promise<void> {
 
 async function stop({ client, run }: Attended): Promise<RunView> {
   await steer(client, run, { action: 'stop' });
-  return followRun(client, run.execution, { event() {} });
+  return viewAtRest({ client, run });
 }
 
 /** Shows a team run, and asks about its plan where there is a terminal to ask in. */
@@ -73,7 +68,7 @@ export async function approve(reference: string, options: TeamRunOptions): Promi
   const selection = await selectTeamRun(reference);
   const { client, run } = selection;
   // Approving again follows the run, as any command does that is run again.
-  const isApproved = (await viewOf(selection)).jobs.some(({ phase }) => phase !== 'Planning');
+  const isApproved = (await readView(selection)).jobs.some(({ phase }) => phase !== 'Planning');
   if (!run.open && !isApproved) throw new LocusError(`Run ${run.id} has ended.`);
   const interrupt = catchInterrupt();
   if (!isApproved) await approvePlan(selection);
@@ -87,6 +82,6 @@ export async function edit(reference: string, options: JsonOption): Promise<void
 
 export async function cancel(reference: string, options: JsonOption): Promise<void> {
   const selection = await selectTeamRun(reference);
-  const view = await (selection.run.open ? stop(selection) : viewOf(selection));
+  const view = await (selection.run.open ? stop(selection) : readView(selection));
   show(options, { runs: [view] }, () => describeOutcome(view));
 }

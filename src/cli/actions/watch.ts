@@ -6,10 +6,8 @@ import { checkLogin } from '../../adapters/github/facts.ts';
 import { withLock } from '../../adapters/lock.ts';
 import { openProject } from '../../adapters/project/project.ts';
 import { saveEnvironment } from '../../adapters/run-folder.ts';
-import { githubFor } from '../../adapters/sources/pull-requests.ts';
-import { assertWritable } from '../../adapters/sources/reading.ts';
+import { assertWritable, githubFor } from '../../adapters/sources/repository.ts';
 import { projectKey, snapshot } from '../../adapters/sources/snapshot.ts';
-import { describeRoute } from '../../domain/agent.ts';
 import { callsToday } from '../../domain/watch/bounds.ts';
 import {
   type Watch,
@@ -22,6 +20,7 @@ import { taskQueue } from '../../worker/engine-files.ts';
 import { flagsOf, type RunOptions } from '../commands/run-options.ts';
 import { type JsonOption, show, tell } from '../output.ts';
 import { connectIfUsed } from '../runs/find.ts';
+import { describeBilling } from '../views/billing.ts';
 import { describeStart, describeWatch } from '../views/watch.ts';
 
 function ignoreMissing(error: unknown): undefined {
@@ -59,7 +58,7 @@ export async function start(options: RunOptions): Promise<void> {
     checkProvider(route, settings.sandbox, project.env),
     checkIdentity(project),
   ]);
-  assertWritable(project, github, facts);
+  assertWritable(project, facts);
   const client = await connect(tell);
   const workflowId = watchWorkflowId(context.project);
   await withLock(workflowId, async () => {
@@ -76,9 +75,7 @@ export async function start(options: RunOptions): Promise<void> {
       workflowTaskTimeout: '5s',
     });
   });
-  tell(
-    `Using ${describeRoute(route)}${settings.sandbox.enabled ? '' : ', with no sandbox'}, billed to ${billing}.`,
-  );
+  tell(describeBilling(context, billing));
   show(options, { watching: true, ...settings.watch }, () =>
     describeStart(github.repository, settings.watch),
   );

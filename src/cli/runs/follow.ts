@@ -19,6 +19,21 @@ export interface Display {
   close?: () => void;
 }
 
+interface Reachable {
+  client: Client;
+  run: { execution: Execution };
+}
+
+/** A run as it stands now. */
+export async function readView({ client, run }: Reachable): Promise<RunView> {
+  return foldEvents(await readRun(client, run.execution));
+}
+
+/** A run as it stands once it has ended or waits for a person. */
+export function viewAtRest({ client, run }: Reachable): Promise<RunView> {
+  return followRun(client, run.execution, { event() {} });
+}
+
 /** Follows a run until it ends or waits for a person, and returns it as it then stands. */
 export async function followRun(client: Client, execution: Execution, display: Display): Promise<RunView> {
   const handle = client.workflow.getHandle(execution.workflowId, execution.runId);
@@ -48,6 +63,6 @@ export async function followRun(client: Client, execution: Execution, display: D
   }
   // The readers of jobs that are still open may have been behind.
   return view.jobs.some(({ status }) => status === 'running')
-    ? foldEvents(await readRun(client, execution))
+    ? readView({ client, run: { execution } })
     : view;
 }

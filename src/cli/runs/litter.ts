@@ -1,16 +1,13 @@
-import { readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { ListedRun } from '../../activities/run-list.ts';
 import { findCopied, refsHoldWork, worktreeHoldsWork } from '../../adapters/git/only-copy.ts';
 import { removeWorktree, worktreeOf } from '../../adapters/git/worktree.ts';
-import { homeFolder } from '../../adapters/home.ts';
 import { logFolder } from '../../adapters/project/logs.ts';
 import { runFolder } from '../../adapters/run-folder.ts';
-import { discardResult } from '../../adapters/team/result.ts';
+import { discardResult, worktreesOf } from '../../adapters/team/result.ts';
 import { checkpointRef } from '../../domain/run-plan.ts';
-import { foldEvents } from '../../domain/run-view.ts';
 import type { Selection } from './find.ts';
-import { readRun } from './history.ts';
+import { readView } from './follow.ts';
 
 /** Something that takes room. It can be freed, or else `kept` says why not. */
 export type Litter = { what: string; paths: string[] } & ({ free: () => Promise<void> } | { kept: string });
@@ -41,10 +38,10 @@ function whyKept({ id, kind }: ListedRun): string {
 
 /** What an ended run has left: its worktrees, and if it is old, its history, refs and logs. */
 export async function litterOf(selection: Selection, isOld: boolean): Promise<Litter[]> {
-  const { client, project, run } = selection;
-  const names = readdirSync(homeFolder('worktrees')).filter((name) => name.startsWith(`${run.id}-`));
+  const { project, run } = selection;
+  const names = worktreesOf(run.id);
   if (names.length === 0 && !isOld) return [];
-  const copied = await findCopied(project, foldEvents(await readRun(client, run.execution)));
+  const copied = await findCopied(project, await readView(selection));
   const litter: Litter[] = [];
   for (const name of names) {
     const worktree = worktreeOf(project, name);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { accessSchema, providerSchema, routeSchema } from '../agent.ts';
 import { type Budget, budgetSchema } from '../budget.ts';
+import { editorSchema } from '../editor-schema.ts';
 import { LocusError } from '../errors.ts';
 
 export const teamsFile = '.locus/teams.yaml';
@@ -133,9 +134,5 @@ export function assignee({ name, role, instructions, route }: Member): {
 
 /** The JSON Schema of the teams file, for editors. */
 export function teamsJsonSchema(): string {
-  const schema = z.toJSONSchema(teamsFileSchema.meta({ title: 'Locus teams' }), {
-    io: 'input',
-    target: 'draft-7',
-  });
-  return `${JSON.stringify(schema, undefined, 2)}\n`;
+  return editorSchema(teamsFileSchema, 'Locus teams');
 }

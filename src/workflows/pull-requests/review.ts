@@ -1,5 +1,5 @@
-import * as z from 'zod';
-import { reviewAnswerSchema, type ReviewAnswer } from '../../domain/review/findings.ts';
+import { parseProposal } from '../../domain/proposal.ts';
+import { reviewAnswerSchema } from '../../domain/review/findings.ts';
 import { type ReviewRequest, reviewRunSchema, type Round } from '../../domain/review/runs.ts';
 import type { RunView } from '../../domain/run-view.ts';
 import { act } from '../activities.ts';
@@ -10,12 +10,6 @@ import type { Run } from '../run/state.ts';
 import { step } from '../run/steps.ts';
 import { forEach } from './for-each.ts';
 
-function checkAnswer(structured: unknown): ReviewAnswer {
-  const { data, error } = reviewAnswerSchema.safeParse(structured);
-  if (error) throw new Error(z.prettifyError(error));
-  return data;
-}
-
 /** Reviews a pull request's head, and says what came of it. */
 export async function review(run: Run, round: Round, request: ReviewRequest = {}): Promise<string> {
   const { number } = round;
@@ -23,7 +17,7 @@ export async function review(run: Run, round: Round, request: ReviewRequest = {}
   if ('skipped' in plan) return plan.skipped;
 
   addGraph(run, { jobs: [], lanes: [plan.lane] });
-  const result = await consult(run, plan.job, checkAnswer);
+  const result = await consult(run, plan.job, (answer) => parseProposal(reviewAnswerSchema, answer));
   if ('problem' in result) throw new Error(`#${number}: the agent gave no valid review. ${result.problem}`);
   const { base, head } = plan.lane;
   const reviewed = {

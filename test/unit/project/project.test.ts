@@ -5,6 +5,7 @@ import { localFolder } from '../../../src/adapters/project/files.ts';
 import { createInstructions, readInstructions } from '../../../src/adapters/project/instructions.ts';
 import { openProject, requireRepository } from '../../../src/adapters/project/project.ts';
 import { readSettings } from '../../../src/adapters/project/settings.ts';
+import { snapshot } from '../../../src/adapters/sources/snapshot.ts';
 import { parseRemoteUrl } from '../../../src/domain/remotes.ts';
 import { settingsJsonSchema } from '../../../src/domain/settings-keys.ts';
 import { openCheckout } from '../../support/checkout.ts';
@@ -175,4 +176,13 @@ test('logs leave git status clean with no init', () => {
   localFolder(root, 'logs');
   write('.locus/logs/run.jsonl', '');
   expect(git('status', '--short')).toBe('');
+});
+
+test('a flag that is out of range is refused by its name', async () => {
+  const { root, env } = openCheckout();
+  const project = await openProject(root, env);
+  expect(() => snapshot(project, { maxParallel: 100 })).toThrow(
+    /^--max-parallel is out of range: expected .*64\.$/,
+  );
+  expect(() => snapshot(project, { budget: { calls: 1e20 } })).toThrow('--budget calls is out of range');
 });
