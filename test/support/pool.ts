@@ -67,6 +67,8 @@ export async function startPool(world: World, ip = '127.0.0.1') {
       cwd: home,
       env: { ...workerEnv, LOCUS_HOME: home, WORKER: label, ...env },
       extendEnv: false,
+      // A worker drains on SIGTERM, for as long as that takes.
+      forceKillAfterDelay: false,
       reject: false,
     });
     processes.push(command);
