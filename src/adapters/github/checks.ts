@@ -43,13 +43,20 @@ const checkSchema = z
     };
   });
 
+/** Stands for those that the token may not see, so that they never count as passed. */
+const hidden: CheckResult = { name: '', state: 'hidden', summary: '' };
+
 /** The checks of the last commit. Of several runs of one check, the latest counts. */
 export const checksSchema = nodesOf(
   z.object({
-    commit: z.object({ statusCheckRollup: z.object({ contexts: nodesOf(checkSchema) }).nullable() }),
+    commit: z.object({
+      statusCheckRollup: z
+        .object({ contexts: z.object({ nodes: z.array(checkSchema.nullable()) }) })
+        .nullable(),
+    }),
   }),
 ).transform(([last]) => {
-  const all = last?.commit.statusCheckRollup?.contexts ?? [];
+  const all = (last?.commit.statusCheckRollup?.contexts.nodes ?? []).map((check) => check ?? hidden);
   const inOrder = all.toSorted((a, b) => (a.jobId ?? 0) - (b.jobId ?? 0));
   return [...new Map(inOrder.map((check) => [check.name, check])).values()];
 });

@@ -148,5 +148,5 @@ test('a pull request is read with a token that may not see its check runs', asyn
   );
   fake.seesCheckRuns = false;
   const { pullRequests } = await readPullRequests(github, [number], []);
-  expect(pullRequests).toMatchObject([{ title: 'Greet', checks: [{ name: 'lint' }] }]);
+  expect(pullRequests).toMatchObject([{ title: 'Greet', checks: [{ state: 'hidden' }, { name: 'lint' }] }]);
 });
