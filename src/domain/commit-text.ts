@@ -1,3 +1,4 @@
+import { closingNothing } from './posts.ts';
 import { jobName, type JobSpec } from './run-plan.ts';
 import { inert, oneLine } from './text.ts';
 
@@ -12,11 +13,7 @@ export interface FileChange {
 }
 
 export function commitMessage({ id, title, issue }: JobSpec, proposed: string | undefined): string {
-  // "Fixes #7" in a commit would close that issue on merge.
-  const words = oneLine(inert(proposed ?? title)).replaceAll(
-    /\b((?:clos|resolv)e[sd]?|fix(?:e[sd])?)(: ?| )(?=\S*#\d|GH-\d|https?:)/gi,
-    '$1$2issue ',
-  );
+  const words = closingNothing(oneLine(inert(proposed ?? title)));
   const subject = issue && !proposed ? `${words} (${jobName(id)})` : words;
   return `${subject}\n\n${jobTrailer}: ${id}\n`;
 }

@@ -39,6 +39,14 @@ const codeBlock = /^([ \t]*)(`{3,}(?=[^`\n]*$)|~{3,}(?!~))(.*)\n?([^]*?)(?:^[ \t
 const activeInProse =
   /\\[\\`<]|(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|[`<]|(?:\\|(?<![a-z\d/]))@[a-z\d](?:[\w/-]|\\?@)*/gi;
 
+/** Turns "fixes #7", which would close that issue on a merge, into "fixes issue #7". */
+export function closingNothing(text: string): string {
+  return text.replaceAll(
+    closingKeyword,
+    (_, keyword: string, gap: string) => `${keyword}${gap.replaceAll('\\', '')}issue `,
+  );
+}
+
 function quoteProse(prose: string): string {
   return prose.replaceAll(activeInProse, (found: string, span: string | undefined, at: number) => {
     if (found === '`' || found === '<') return `\\${found}`;
@@ -54,12 +62,7 @@ function quoteProse(prose: string): string {
  * marker, and leaves no code block or HTML comment open to swallow what follows it.
  */
 export function quoteModelText(text: string): string {
-  const plain = text
-    .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replaceAll(
-      closingKeyword,
-      (_, keyword: string, gap: string) => `${keyword}${gap.replaceAll('\\', '')}issue `,
-    );
+  const plain = closingNothing(text.replaceAll(/\r\n?|[\u2028\u2029]/g, '\n'));
   let quoted = '';
   let end = 0;
   for (const { 0: block, 1: indent = '', 3: info = '', 4: code = '', index } of plain.matchAll(codeBlock)) {

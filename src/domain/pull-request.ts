@@ -61,7 +61,8 @@ export function describeChecks({ checks, headCommit }: PullRequestDetail): strin
   const commit = headCommit.slice(0, 10);
   if (checks.length === 0) return `No check has reported on ${commit} yet.`;
   if (checks.some(({ state }) => state === 'failed')) return `Checks fail on ${commit}.`;
-  if (checks.some(({ state }) => state === 'hidden')) return `Your token cannot see the checks on ${commit}. Log in with \`gh auth login\` to have them read.`;
+  if (checks.some(({ state }) => state === 'hidden'))
+    return `Your token cannot see the checks on ${commit}. Log in with \`gh auth login\` to have them read.`;
   const pending = checks.some(({ state }) => state === 'pending');
   return pending ? `Checks are still running on ${commit}.` : `Checks pass on ${commit}.`;
 }

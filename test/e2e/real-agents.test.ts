@@ -6,8 +6,8 @@ import { writeFiles } from '../support/confinement.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { startMockRegistry } from '../support/mock-registry.ts';
 import { openWorld } from '../support/worlds.ts';
+import { isolatedTest } from '../support/isolated.ts';
 
-const testIsolated = process.env.LOCUS_TEST_ISOLATED ? test : test.skip;
 const secrets = {
   hosts: 'home/.config/gh/hosts.yml',
   credentials: 'home/.git-credentials',
@@ -41,7 +41,7 @@ afterEach(async () => {
   closers = [];
 });
 
-testIsolated.each(['claude', 'codex'])(
+isolatedTest.each(['claude', 'codex'])(
   'the real %s takes an issue to a pull request, and gets at no credential (needs Linux namespaces)',
   async (provider) => {
     const model = await startMockModel();

@@ -2,3 +2,4 @@
 const isIsolated = Boolean(process.env.LOCUS_TEST_ISOLATED);
 
 export const isolatedTest = isIsolated ? test : test.skip;
+export const describeIsolated = isIsolated ? describe : describe.skip;

@@ -10,8 +10,8 @@ import { runProcess } from '../../src/adapters/process/run.ts';
 import { stopProcess } from '../../src/adapters/process/stop.ts';
 import { fileAppears } from '../support/confinement.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { describeIsolated } from '../support/isolated.ts';
 
-const describeIsolated = process.env.LOCUS_TEST_ISOLATED ? describe : describe.skip;
 let cwd;
 let folder;
 

@@ -9,8 +9,8 @@ import { prepare } from '../../src/adapters/job/prepare.ts';
 import { redactorFor } from '../../src/adapters/sandbox/credentials.ts';
 import { settingsSchema } from '../../src/domain/settings.ts';
 import { createConfinement, writeFiles } from '../support/confinement.ts';
+import { isolatedTest } from '../support/isolated.ts';
 
-const testIsolated = process.env.LOCUS_TEST_ISOLATED ? test : test.skip;
 let user;
 
 afterEach(() => rmSync(user.base, { recursive: true }));
@@ -146,7 +146,7 @@ test("Git LFS is noticed when only a folder's attributes name it, whatever the e
   expect(usesLargeFiles(user)).toBe(true);
 });
 
-testIsolated(
+isolatedTest(
   "what an agent's failed setup left is never run unconfined (needs Linux namespaces)",
   async () => {
     const setup = 'sh install.sh';

@@ -10,7 +10,7 @@ import { askProgram, findProgram } from '../process/program.ts';
 import type { Launch } from '../process/start.ts';
 import { type Confinement, isInside, type Policy } from './confinement.ts';
 import { pickVariables } from './environment.ts';
-import { fingerprint } from './remember.ts';
+import { shortHash } from '../hash.ts';
 
 interface Container {
   folder: string;
@@ -51,7 +51,7 @@ export function inContainer(
   container: Container,
 ): Launch {
   const { settings, worktree, env: userEnv } = container.confinement;
-  const name = `locus-${fingerprint(container.folder)}`;
+  const name = `locus-${shortHash(container.folder)}`;
   const docker = findProgram('docker', userEnv) ?? 'docker';
   const clientEnv = pickVariables(userEnv, (key) =>
     /^(?:DOCKER_\w+|HOME|PATH|XDG_RUNTIME_DIR|SSH_AUTH_SOCK)$/.test(key),
@@ -111,7 +111,7 @@ function mounts({ confinement, policy, logins, inputs }: Container): string[] {
 
 function agentHome(gitDir: string, logins: Record<string, string>): string[] {
   const present = Object.entries(logins).filter(([, source]) => existsSync(source));
-  const parts = ['containers', fingerprint(gitDir)];
+  const parts = ['containers', shortHash(gitDir)];
   // Docker would make the missing folders as root, and the agent could then save no session in them.
   for (const [place] of present) homeFolder('private', ...parts, dirname(place));
   return [

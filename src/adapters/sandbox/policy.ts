@@ -9,7 +9,7 @@ import { type Confinement, type Policy, userPath, wildcards } from './confinemen
 import { credentialPaths, holdsCredential, readIfPossible, userGitConfig, userNpmrc } from './credentials.ts';
 import { isHostPattern } from './hosts.ts';
 import { findRegistries } from './registries.ts';
-import { fingerprint } from './remember.ts';
+import { shortHash } from '../hash.ts';
 
 const cacheVariables = {
   npm_config_cache: 'npm',
@@ -23,7 +23,7 @@ const cacheVariables = {
 };
 
 export function packageCache(gitDir: string): string {
-  return homeFolder('cache', 'packages', fingerprint(gitDir));
+  return homeFolder('cache', 'packages', shortHash(gitDir));
 }
 
 /** The one policy that every sandbox enforces, on agents and commands alike. */
@@ -41,7 +41,7 @@ export async function policyFor(
     credentialPaths(confinement),
     access === 'write' ? findRegistries(root, env) : [],
   ]);
-  const scratch = homeFolder('cache', 'tmp', fingerprint(folder));
+  const scratch = homeFolder('cache', 'tmp', shortHash(folder));
   if (access === 'read')
     return { cacheEnv: {}, scratch, denyRead, allowWrite: [], denyWrite: [], allowHosts: [] };
 
@@ -88,7 +88,7 @@ async function cacheEnvironment({ env, root }: Confinement, cache: string): Prom
   for (const [variable, path] of Object.entries(settingsFiles)) {
     const text = readIfPossible(path);
     if (!holdsCredential(text)) continue;
-    const copy = join(homeFolder('cache', 'settings'), fingerprint(path));
+    const copy = join(homeFolder('cache', 'settings'), shortHash(path));
     const lines = text.split('\n').map((line) => (holdsCredential(line) ? blank(line) : line));
     await writeFileAtomic(copy, lines.join('\n'), { fsync: false });
     variables[variable] = copy;

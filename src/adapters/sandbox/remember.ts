@@ -1,13 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { shortHash } from '../hash.ts';
 import { homeFolder } from '../home.ts';
 import { bootId } from '../process/identity.ts';
-
-export function fingerprint(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}
 
 /** Keeps a slow finding, where no sandbox can change it, until its inputs change or the machine restarts. */
 export async function remember(
@@ -15,8 +11,8 @@ export async function remember(
   inputs: unknown,
   find: () => Promise<string[]>,
 ): Promise<string[]> {
-  const path = join(homeFolder('private', 'findings'), fingerprint(subject));
-  const stamp = fingerprint([bootId(), inputs]);
+  const path = join(homeFolder('private', 'findings'), shortHash(subject));
+  const stamp = shortHash([bootId(), inputs]);
   const [storedStamp, ...stored] = (await readFile(path, 'utf8').catch(() => '')).split('\n');
   if (storedStamp === stamp) return stored;
 

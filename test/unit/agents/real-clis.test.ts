@@ -9,8 +9,8 @@ import { readRecord } from '../../../src/adapters/process/folder.ts';
 import { strictJsonSchema } from '../../../src/domain/answer-schema.ts';
 import { createConfinement, fileAppears, writeFiles } from '../../support/confinement.ts';
 import { startMockModel } from '../../support/mock-model.ts';
+import { describeIsolated } from '../../support/isolated.ts';
 
-const describeIsolated = process.env.LOCUS_TEST_ISOLATED ? describe : describe.skip;
 const pixel =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 

@@ -5,8 +5,8 @@ import { listProcesses } from '../../../src/adapters/process/identity.ts';
 import { runCommand } from '../../../src/adapters/sandbox/command.ts';
 import { createConfinement, fileAppears, writeFiles } from '../../support/confinement.ts';
 import { startMockRegistry } from '../../support/mock-registry.ts';
+import { describeIsolated } from '../../support/isolated.ts';
 
-const describeIsolated = process.env.LOCUS_TEST_ISOLATED ? describe : describe.skip;
 let place;
 
 beforeEach(() => void (place = createConfinement()));
