@@ -9,5 +9,5 @@ import { playSeed } from './play.ts';
     expect(problems.length === 0 ? '' : [...problems, ...transcript].join('\n')).toBe('');
     expect(dealt).toContainEqual(expect.stringContaining('killed'));
   },
-  420_000,
+  1_260_000,
 );

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { ListedRun } from '../../src/activities/run-list.ts';
 import { listProcesses } from '../../src/adapters/process/identity.ts';
 import type { World } from '../support/world.ts';
 
@@ -21,9 +22,8 @@ function branchesOf({ github: { remote } }: World) {
 }
 
 /** Stops the engine, so that any process that is left is a stray. */
-export async function endStateOf(world: World, finishedCalls: string[]) {
+export async function endStateOf(world: World, runs: ListedRun[], finishedCalls: string[]) {
   const { github, root, locusHome } = world;
-  const { runs } = JSON.parse((await world.locus('runs', '--json')).stdout);
   await world.locus('server', 'stop');
   const runFolders = join(locusHome, 'private/runs');
   const changed = world.git('ls-files', '--modified', '--others', '--exclude-standard').split('\n');

@@ -6,7 +6,7 @@ import { dealFaults, type Trouble } from './faults.ts';
 import { type Scenario, type ScenarioName, scenarios } from './scenarios.ts';
 
 const maxTries = 12;
-const patienceMs = 5 * 60_000;
+const patienceMs = 10 * 60_000;
 
 type Faults = ReturnType<typeof dealFaults>;
 
@@ -63,16 +63,21 @@ async function play(scenario: Scenario, trouble?: Trouble) {
     throw new Error(`\`locus ${first.join(' ')}\` ${overdue.aborted ? 'hangs' : 'keeps failing'}`);
   }
 
+  /** A command with nothing left to do can return while its run still tidies up. */
+  async function endedRuns() {
+    const { runs } = JSON.parse((await world.locus('runs', '--json')).stdout);
+    const open = runs.find((run) => run.open);
+    if (!open) return runs;
+    await insist(['runs', 'attach', open.id], 0);
+    return endedRuns();
+  }
+
   const account = { dealt: faults.dealt, retries, transcript };
   try {
     for (const [args, exitCode] of scenario.commands) await insist(args, exitCode);
     faults.stop();
     const { beats } = faults.counts;
-    // A command with nothing left to do can return while its run still tidies up.
-    if (retries.length > 0)
-      for (const { id, open } of JSON.parse((await world.locus('runs', '--json')).stdout).runs)
-        if (open) await insist(['runs', 'attach', id], 0);
-    return { ...account, beats, state: await endStateOf(world, finished) };
+    return { ...account, beats, state: await endStateOf(world, await endedRuns(), finished) };
   } catch (error) {
     return { ...account, problem: (error as Error).message };
   } finally {
