@@ -28,7 +28,10 @@ export async function endStateOf(world: World, runs: ListedRun[], finishedCalls:
   const runFolders = join(locusHome, 'private/runs');
   const changed = world.git('ls-files', '--modified', '--others', '--exclude-standard').split('\n');
   return {
-    runs: runs.map(({ kind, status }) => `${kind} ${status}`),
+    // A command that is run again may start a run that finds nothing left to do.
+    runs: runs
+      .filter(({ status, spend }) => status !== 'done' || spend.calls > 0)
+      .map(({ kind, status }) => `${kind} ${status}`),
     'finished agent calls': finishedCalls.toSorted(),
     branches: branchesOf(world),
     "the user's files": changed.filter(Boolean).map((path) => [path, readFileSync(join(root, path), 'utf8')]),

@@ -37,7 +37,8 @@ const sprint: Scenario = {
     if (readFileSync(join(call.cwd, 'colour.txt'), 'utf8').includes('<<<<<<<'))
       return ['conflict', () => call.write('colour.txt', 'purple\n')];
     const issue = world.issueOf(call);
-    return [`issue-${issue}`, () => call.write(issue === 3 ? 'broken' : 'colour.txt', `${issue}\n`)];
+    const files = issue === 3 ? ['door.txt', 'broken'] : ['colour.txt'];
+    return [`issue-${issue}`, () => files.forEach((file) => call.write(file, `${issue}\n`))];
   },
 };
 

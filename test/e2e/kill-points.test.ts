@@ -39,13 +39,13 @@ test('a command that read GitHub just before the run ended does not do its work 
   const world = await openWorld({ issues: numbered(1, { milestone: 'Launch' }) });
   const held = gate();
   world.agent.script(async (call) => call.write('work.txt', await held.opened.then(() => 'done')));
-  const first = world.locus('run');
+  const first = world.locus('run', '--sprint', 'Launch');
   await world.agent.started();
 
   process.env.LOCUS_HOME = world.locusHome;
   const { second } = await withLock('engine', async () => {
     const reading = world.github.hold('query', { applied: true });
-    const command = world.locus('run');
+    const command = world.locus('run', '--sprint', 'Launch');
     await reading.reached;
     reading.release();
     held.open();
@@ -132,7 +132,7 @@ test('a job that is stopped in the queue does not take the work of the job ahead
     await until(() => existsSync(ahead));
     return call.write('good', '');
   });
-  const run = world.locus('run');
+  const run = world.locus('run', '--sprint', 'Launch');
   await until(() => existsSync(behind));
   await world.locus('runs', 'stop', '--job', '2');
   await run.printed('Ended (stopped)');
