@@ -23,7 +23,7 @@ interface WorkerOptions {
   through?: string[];
 }
 
-export async function startPool(world: World, ip = '127.0.0.1') {
+export async function startPool(world: World, ip = '127.0.0.1', key = randomBytes(32)) {
   const port = await getPort({ host: '127.0.0.1' });
   const address = `127.0.0.1:${port}`;
   const server = execa(
@@ -39,7 +39,7 @@ export async function startPool(world: World, ip = '127.0.0.1') {
 
   Object.assign(world.env, {
     LOCUS_TEMPORAL_ADDRESS: address,
-    LOCUS_POOL_KEY: randomBytes(32).toString('base64'),
+    LOCUS_POOL_KEY: key.toString('base64'),
   });
   const workerEnv = { ...world.env };
   // The user's machine has no agent CLI.
