@@ -121,3 +121,11 @@ test('a budget pauses the run, and a raised one lets it go on', async () => {
   expect((await world.locus('run', '--resume', '--budget', 'calls=4')).exitCode).toBe(0);
   expect(world.github.pullRequests).toHaveLength(3);
 });
+
+test('a job that is slow to start still makes the call that the budget was spent on', async () => {
+  const setup = 'case $PWD in *-1) sleep 3;; esac';
+  const world = await openWorld({ issues: numbered(2), settings: { commands: { setup } } });
+
+  expect((await world.locus('run', '1', '2', '--budget', 'calls=1')).exitCode).toBe(3);
+  expect(world.agent.calls.map(world.issueOf)).toEqual([1]);
+});

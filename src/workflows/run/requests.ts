@@ -1,7 +1,13 @@
 import { condition } from '@temporalio/workflow';
 import { budgetReached, budgetUse } from '../../domain/budget.ts';
 import { advanceQueue, type QueueMove } from '../../domain/merge-queue.ts';
-import { jobMessageSchema, type Reply, type Request, type RunMessage } from '../../domain/messages.ts';
+import {
+  type JobMessage,
+  jobMessageSchema,
+  type Reply,
+  type Request,
+  type RunMessage,
+} from '../../domain/messages.ts';
 import { promptBudget } from '../../domain/prompt.ts';
 import { keepStart, paragraphs } from '../../domain/text.ts';
 import { runToJob } from '../messages.ts';
@@ -90,6 +96,13 @@ export function permit(run: Run, job: JobRecord, attempt: Pick<Attempt, 'spend'>
   return true;
 }
 
+/** A job that was slow to start asks for a call that is counted already. The budget that it filled must not stop it. */
+function holdsPermit(run: Run, job: JobRecord, attempt: Attempt, { request, spend }: JobMessage): boolean {
+  const isCounted = request.type === 'call' && !request.hold && attempt.spend.calls > spend.calls;
+  const isBudgetPause = run.pause?.byUser === false && run.pause.reason === overBudget(run);
+  return isCounted && isBudgetPause && !attempt.stopping && !attempt.outdated && !holdOn(run, job);
+}
+
 async function permitCall(asker: Asker, request: RequestOf<'call'>): Promise<Reply> {
   const { run, job, attempt, until } = asker;
   if (request.hold) run.holds.set(providerOf(run, job), request.hold);
@@ -172,6 +185,7 @@ export async function hearJob(run: Run, message: unknown): Promise<void> {
   if (data.execution !== child?.firstExecutionRunId || data.sequence <= attempt.heard) return;
   const { request } = data;
   attempt.heard = data.sequence;
+  if (holdsPermit(run, job, attempt, data)) return send(attempt, {});
   attempt.spend = data.spend;
   if (request.type === 'replayed') return moveQueue(run, job, { ...request, job: data.job });
 
