@@ -96,7 +96,7 @@ async function playCalmly(name: ScenarioName) {
 }
 
 /** The scenario's run with no faults. It is made once. */
-export function referenceOf(name: ScenarioName) {
+function referenceOf(name: ScenarioName) {
   if (!references.has(name)) references.set(name, playCalmly(name));
   return references.get(name)!;
 }

@@ -35,7 +35,7 @@ function payloadsIn(value) {
 test('every workflow type has a stored history; `npm run histories` records them', () => {
   const types = new Set(stored.map(({ history }) => startOf(history).workflowType.name));
 
-  expect([...types].toSorted()).toEqual(Object.keys(workflows).toSorted());
+  expect(types).toEqual(new Set(Object.keys(workflows)));
 });
 
 test('the stored histories replay on this build, and one that took other steps does not', async () => {
