@@ -36,7 +36,10 @@ isolatedTest('a post that is still on its way when the worker dies is not made a
 });
 
 test('a command that read GitHub just before the run ended does not do its work again', async () => {
-  const world = await openWorld({ issues: numbered(1, { milestone: 'Launch' }) });
+  const world = await openWorld({
+    issues: numbered(1, { milestone: 'Launch' }),
+    settings: { agent: { autoLabel: false } },
+  });
   const held = gate();
   world.agent.script(async (call) => call.write('work.txt', await held.opened.then(() => 'done')));
   const first = world.locus('run', '--sprint', 'Launch');
@@ -112,7 +115,7 @@ isolatedTest('a command does not wait for ever when nothing is left to restart t
 
 isolatedTest('a worktree that a killed worker left half made is checked like a new one', async () => {
   const world = await openWorld({ issues: numbered(1), files: { '.gitattributes': '*.bin filter=lfs\n' } });
-  killAtGit(world, 'filter');
+  killAtGit(world, '^filter\\.lfs');
 
   expect((await world.locus('run', '1')).stdout).toContain('Git LFS, which is not set up');
   expect(existsSync(join(world.folder, 'killed'))).toBe(true);
