@@ -3,7 +3,7 @@ import type * as Reading from '../actions/runs.ts';
 import type { ExportOptions } from '../actions/runs-export.ts';
 import type { OutputsOptions } from '../actions/runs-outputs.ts';
 import type * as Steering from '../actions/runs-steer.ts';
-import { define, positiveInteger } from '../define.ts';
+import { examples, define, positiveInteger } from '../define.ts';
 import type { JsonOption } from '../output.ts';
 import { type RunOptions, withRunOptions } from './run-options.ts';
 
@@ -113,6 +113,7 @@ export function addRuns(program: Command): void {
   runs
     .command('browse', { isDefault: true })
     .description('Browse the runs in a terminal, and list them elsewhere (the default)')
+    .addHelpText('after', examples(['locus runs --open']))
     .option('--open', 'only those that have not ended')
     .option('--json', 'print JSON')
     .action(async (options: Reading.ListOptions) => (await reading()).list(options, true));
