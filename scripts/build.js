@@ -21,17 +21,12 @@ function hashOfInputs() {
 }
 
 // Libraries are bundled, and split by command, because resolving their files is most of a command's start-up.
-const bundlePrograms = () =>
+const bundlePrograms = ({ external = [], ...options }) =>
   build({
+    ...options,
     absWorkingDir: root,
-    entryPoints: {
-      locus: 'src/cli/locus.ts',
-      supervisor: 'src/worker/supervisor.ts',
-      worker: 'src/worker/worker.ts',
-    },
     outdir: dist,
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
@@ -44,6 +39,7 @@ const bundlePrograms = () =>
     minifyWhitespace: true,
     minifySyntax: true,
     external: [
+      ...external,
       '@temporalio/worker',
       '@temporalio/activity',
       '@anthropic-ai/sandbox-runtime',
@@ -89,7 +85,12 @@ async function bundleWorkflows() {
 const id = hashOfInputs();
 if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, 'utf8')).id !== id) {
   rmSync(dist, { recursive: true, force: true });
-  await bundlePrograms();
+  await bundlePrograms({ entryPoints: ['src/cli/locus.ts'], splitting: true });
+  // Temporal's worker loads its client anyway, so a bundled one would be a second copy.
+  await bundlePrograms({
+    entryPoints: ['src/worker/supervisor.ts', 'src/worker/worker.ts'],
+    external: ['@temporalio/*'],
+  });
   await bundleFailureConverter();
   await bundleWorkflows();
   writeFileSync(manifest, JSON.stringify({ id, builtAt: Date.now() }));

@@ -24,6 +24,8 @@ const maxQuickDeaths = 10;
 const [temporal = 'temporal'] = process.argv.slice(2);
 const state = readState();
 if (!state) throw new Error('The supervisor is started by the locus command.');
+// The server collects garbage half as often, for some memory.
+const env = { ...process.env, GOGC: '200' };
 const children = new Set<ChildProcess>();
 
 function stop(): never {
@@ -35,7 +37,7 @@ function stop(): never {
 async function supervise(role: 'server' | 'worker', file: string, args: string[]): Promise<void> {
   for (let quickDeaths = 0; state && quickDeaths < maxQuickDeaths; await sleep(50 * quickDeaths)) {
     const started = performance.now();
-    const child = spawn(file, args, { stdio: ['ignore', 'inherit', 'inherit'] });
+    const child = spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit'] });
     children.add(child);
     state[role] = identify(child.pid);
     writeState(state);

@@ -34,7 +34,8 @@ async function gh(
   input = '',
 ): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
   const subprocess = execa('gh', args, {
-    env: { ...env, ...plainOutput, ...errandMark },
+    // gh lives for one request, and collecting garbage is a fifth of its start-up.
+    env: { GOGC: '800', ...env, ...plainOutput, ...errandMark },
     extendEnv: false,
     input,
     reject: false,
