@@ -1,6 +1,8 @@
 // Every command, on a small project and a large one. The agents answer at once, so a figure is Locus's own time.
+import { writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { answered, reviewed } from '../test/support/review.ts';
+import { protocols } from '../test/support/scripted-agent-protocols.ts';
 import * as team from '../test/support/team.ts';
 import type { World } from '../test/support/world.ts';
 import { addSprint, chains, inWorld, median, repeat, report } from './measure.ts';
@@ -67,9 +69,13 @@ async function tour(
   await time('issue label', number, '--priority', 'high');
   await time('sprint order', sprint, number);
 
+  const transcript = `${world.folder}/transcript`;
+  const events = range(size.transcriptBytes / 10_000).flatMap((n) =>
+    protocols.claude.tool('Read', `file${n}.js`, 'x'.repeat(10_000), true),
+  );
+  writeFileSync(transcript, events.map((event) => `${JSON.stringify(event)}\n`).join(''));
   agent.script((call) => {
-    for (const n of range(size.transcriptBytes / 10_000))
-      call.tool('Read', `file${n}.js`, 'x'.repeat(10_000));
+    call.shell(`cat ${transcript}`);
     for (const n of range(10)) call.write(`new${n}.js`, source(size.diffBytes / 10, n + round));
   });
   await time('run', number);

@@ -23,7 +23,7 @@ async function runPeer(world: World, peer: string, duration: (place: number) => 
     if (existsSync(join(call.cwd, `place-${place - 3}.txt`))) sawDependency++;
     await sleep(duration(place));
     call.write(`place-${place}.txt`, 'Work\n');
-    call.shell('git add --all && git commit --quiet --message Work');
+    call.shell('git add place-*.txt && git commit --quiet --message Work');
   });
   const args = ['--json', 'tasks.json', '--parallel', '--max-parallel', '3', '--fast', '--no-browser'];
   const { durationMs } = await execa(peer, args, {

@@ -37,7 +37,7 @@ export const requestSchema = z.discriminatedUnion('type', [
   // `passed`: there is nothing to verify, so the verdict can come at once unless the change must be replayed.
   z.object({ type: z.literal('join'), base: commitSchema, commit: commitSchema, passed: z.boolean() }),
   z.object({ type: z.literal('replayed'), candidate: commitSchema }),
-  z.object({ type: z.literal('checked'), passed: z.boolean(), green: z.boolean() }),
+  z.object({ type: z.literal('checked'), candidate: commitSchema, passed: z.boolean(), green: z.boolean() }),
 ]);
 
 /** `execution` and `sequence` make a copied signal harmless. */

@@ -35,6 +35,15 @@ function fileTree(files: string[]): string {
   }
 }
 
+/** A dry run builds hundreds of prompts from one list of files. */
+const trees = new WeakMap<string[], string>();
+
+function treeOf(files: string[]): string {
+  const tree = trees.get(files) ?? fileTree(files);
+  trees.set(files, tree);
+  return tree;
+}
+
 export interface ProjectContext {
   instructions: string;
   memory: string;
@@ -46,7 +55,7 @@ export function describeProject({ instructions, memory, files }: ProjectContext)
   return paragraphs(
     section('Project instructions', instructions, promptBudget.instructions),
     section('Lessons from earlier work', memory, promptBudget.memory),
-    section('Files', fileTree(files), promptBudget.tree),
+    section('Files', treeOf(files), promptBudget.tree),
   );
 }
 

@@ -17,8 +17,10 @@ export function keep(job: Job, change: Change): void {
   job.progress = { ...job.progress, base, change };
 }
 
+const verifies = (job: Job): boolean => Boolean(job.site.run.settings.commands.verify);
+
 async function verify(job: Job, change: Change, baseIsGreen: boolean): Promise<Check> {
-  if (!job.site.run.settings.commands.verify) return { result: 'no-command' };
+  if (!verifies(job)) return { result: 'no-command' };
   const check = await job.step('verify', () => act('Verify').verifyChange(job.site, change, baseIsGreen));
   job.emit({ type: 'check', job: job.id, commit: change.commit, check });
   return check;
@@ -29,7 +31,7 @@ export async function land(job: Job, original: Change): Promise<Landing> {
   for (let moved = false; ;) {
     job.emit({ type: 'step', job: job.id, step: 'queue' });
     const { base, commit } = original;
-    const isFinal = !moved && !job.guidance && !job.site.run.settings.commands.verify;
+    const isFinal = !moved && !job.guidance && !verifies(job);
     const {
       onto = base,
       green = false,
@@ -44,13 +46,16 @@ export async function land(job: Job, original: Change): Promise<Landing> {
       : original;
     // A job that is stopped from here on must know what its worktree holds.
     keep(job, change);
-    if (onto !== base) await job.tell({ type: 'replayed', candidate: change.fault ? onto : change.commit });
+    const candidate = change.fault ? onto : change.commit;
+    // The jobs behind need not wait for this one's verify.
+    if (onto !== base && verifies(job)) await job.tell({ type: 'replayed', candidate });
 
     const check = change.fault ? undefined : await verify(job, change, green);
     const fault = check?.result === 'failed' ? check.fault : change.fault;
     const passed = !fault && !job.guidance;
     const { verdict, others = '' } = await job.ask({
       type: 'checked',
+      candidate,
       passed,
       green: check?.result === 'passed',
     });

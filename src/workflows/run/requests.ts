@@ -142,18 +142,19 @@ async function join(asker: Asker, { base, commit, passed }: RequestOf<'join'>): 
   await until(() => place() !== undefined || attempt.verdict !== undefined);
   const onto = place() ?? lane.queue.head;
   if (onto === base) moveQueue(run, job, { type: 'replayed', job: id, candidate: commit });
-  if (onto === base && passed) return judge(asker, { type: 'checked', passed, green: false });
+  if (onto === base && passed)
+    return judge(asker, { type: 'checked', candidate: commit, passed, green: false });
   return { onto, green: lane.green.has(onto) };
 }
 
 async function judge(
   { run, job, attempt, until }: Asker,
-  { passed, green }: RequestOf<'checked'>,
+  { candidate, passed, green }: RequestOf<'checked'>,
 ): Promise<Reply> {
   const { id } = job.spec;
   const lane = laneOf(run, job);
-  const candidate = lane.queue.entries.find((entry) => entry.job === id)?.candidate;
-  if (green && candidate) lane.green.add(candidate);
+  moveQueue(run, job, { type: 'replayed', job: id, candidate });
+  if (green) lane.green.add(candidate);
   if (!attempt.stopping) moveQueue(run, job, { type: 'checked', job: id, passed });
   await until(() => attempt.verdict !== undefined);
   if (attempt.verdict !== 'rejected') return { verdict: attempt.verdict };
