@@ -19,7 +19,7 @@ async function runPeer(world: World, peer: string, duration: (place: number) => 
   world.git('commit', '--message', 'List the tasks');
   let sawDependency = 0;
   world.agent.script(async (call) => {
-    const place = Number(/Place (\d+)\./.exec(call.prompt)?.[1]);
+    const place = Number(/Place (\d+)\./.exec([...call.args, call.prompt].join(' '))![1]);
     if (existsSync(join(call.cwd, `place-${place - 3}.txt`))) sawDependency++;
     await sleep(duration(place));
     call.write(`place-${place}.txt`, 'Work\n');
