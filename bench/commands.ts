@@ -183,11 +183,8 @@ export async function benchStartUp() {
   });
 }
 
-export async function benchCommands() {
-  const columns = [...(await measure(sizes.small)), ...(await measure(sizes.large))];
-  console.log(
-    '\n| Command (ms) | Small, warm | Small, cold | Large, warm | Large, cold |\n| --- | --: | --: | --: | --: |',
-  );
-  for (const name of columns[0].keys())
-    console.log(`| \`${name}\` | ${columns.map((column) => column.get(name)).join(' | ')} |`);
+export async function benchCommands(size: keyof typeof sizes) {
+  const [warm, cold] = await measure(sizes[size]);
+  console.log(`\n| Command, on the ${size} project | Warm (ms) | Cold (ms) |\n| --- | --: | --: |`);
+  for (const [name, ms] of warm) console.log(`| \`${name}\` | ${ms} | ${cold.get(name)} |`);
 }
