@@ -39,10 +39,7 @@ export async function readWithFacts(
     github,
     `query { viewer { login } ${inRepository(github, selection)} } ${fragments}`,
     factsSchema,
-    // A list may hold what the token may not see: no fine-grained one sees a private repository's check runs.
-    {
-      tolerate: ({ type, path }) => type === 'NOT_FOUND' || (type === 'FORBIDDEN' && path.includes('nodes')),
-    },
+    { tolerate: ({ type }) => type === 'NOT_FOUND' },
   );
   const facts = {
     id: repository.id,

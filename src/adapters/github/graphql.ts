@@ -43,7 +43,9 @@ export async function graphql<T>(
         `${repository.host} has no repository ${fullName(repository)} that you may see. Check \`git remote -v\` and \`gh auth status\`.`,
       );
     }
-    if (!tolerate?.(error)) throw new RefusedError(github, statusByType[type] ?? 422, message);
+    // A list may hold what the token may not see: no fine-grained one sees a private repository's check runs.
+    const isHidden = type === 'FORBIDDEN' && path.includes('nodes');
+    if (!isHidden && !tolerate?.(error)) throw new RefusedError(github, statusByType[type] ?? 422, message);
   }
   return parseData(data, schema);
 }

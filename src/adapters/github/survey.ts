@@ -31,7 +31,10 @@ const pullRequestsSchema = pageOf(
     mergeable: z.string().transform((state) => state !== 'CONFLICTING'),
     comments: counted,
     reviews: counted,
-    closingIssuesReferences: nodesOf(z.object({ state: stateSchema })),
+    // An issue that the token may not see is null, and may well be open.
+    closingIssuesReferences: z
+      .object({ nodes: z.array(z.object({ state: stateSchema }).nullable()) })
+      .nullable(),
     commits: nodesOf(
       z.object({ commit: z.object({ statusCheckRollup: z.object({ state: z.string() }).nullable() }) }),
     ),
@@ -64,8 +67,9 @@ export async function survey(github: GitHub): Promise<Survey> {
       ...pullRequests
         .filter(({ viewerDidAuthor }) => viewerDidAuthor)
         .map((node) => {
-          const { number, closingIssuesReferences: closes } = node;
-          const abandoned = closes.length > 0 && closes.every(({ state }) => state === 'closed');
+          const { number } = node;
+          const closes = node.closingIssuesReferences?.nodes ?? [];
+          const abandoned = closes.length > 0 && closes.every((issue) => issue?.state === 'closed');
           return { number, kind: 'pull-request', stamp: shortHash(node), abandoned } as const;
         }),
       ...issues.map((node) => ({ number: node.number, kind: 'issue', stamp: shortHash(node) }) as const),

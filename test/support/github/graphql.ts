@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import type * as GraphQL from 'graphql';
 import { resolvers } from './resolvers.ts';
 import { reviewResolvers } from './review-resolvers.ts';
-import { Refusal, type State } from './state.ts';
+import { Refusal, type State, unseen } from './state.ts';
 
 const require = createRequire(import.meta.url);
 const graphql: typeof GraphQL = require('graphql');
@@ -92,6 +92,7 @@ function connection(all: unknown[], { first, last, after, before }: any) {
 }
 
 const fieldResolver: GraphQL.GraphQLFieldResolver<any, State> = (source, args, state, info) => {
+  if (state.hides.includes(`${info.parentType.name}.${info.fieldName}`)) return unseen;
   const resolver = [resolvers, reviewResolvers]
     .map((all) => all[info.parentType.name]?.[info.fieldName])
     .find(Boolean);

@@ -1,7 +1,7 @@
 // The GraphQL fields that reviews, checks and a watch read.
 import { headOid } from './pull-requests.ts';
 import { actor, type Resolvers } from './resolvers.ts';
-import { type Check, type Issue, nodeOf, Refusal, type State } from './state.ts';
+import { type Check, type Issue, nodeOf, type State, unseen } from './state.ts';
 
 const author: Resolvers[string][string] = (source) => actor(source.author);
 const doer: Resolvers[string][string] = (event) => actor(event.actor);
@@ -16,7 +16,6 @@ function rollup(state: State, commit: () => string) {
   const oid = state.checks.length > 0 && commit();
   const checks = state.checks.filter((check) => check.commit === oid);
   const worst = ['FAILURE', 'PENDING', 'SUCCESS'].find((one) => checks.some((check) => check.state === one));
-  const unseen = new Refusal(403, 'Resource not accessible by personal access token');
   const contexts = checks.map((check) =>
     check.log === undefined || state.seesCheckRuns ? asContext(check) : unseen,
   );

@@ -109,6 +109,8 @@ export function createState(remote: Remote) {
     renamed: false,
     /** A fine-grained token does not, in a private repository. */
     seesCheckRuns: true,
+    /** Fields, such as `Commit.statusCheckRollup`, that the token may not see. */
+    hides: [] as string[],
     /** Fields, such as `Issue.blockedBy`, that this host is too old to have. */
     lacks: [] as string[],
     issues: [] as Issue[],
@@ -177,3 +179,5 @@ export function checkText({ title, body }: { title?: string; body?: string }) {
   if (title && title.length > 256) throw new Refusal(422, 'title is too long (maximum is 256 characters)');
   if (body && body.length > 65_536) throw new Refusal(422, 'body is too long (maximum is 65536 characters)');
 }
+
+export const unseen = new Refusal(403, 'Resource not accessible by personal access token');

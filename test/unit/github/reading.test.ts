@@ -1,6 +1,7 @@
 import { readIssues } from '../../../src/adapters/github/read-issues.ts';
 import { readPullRequests } from '../../../src/adapters/github/read-pull-requests.ts';
 import { readSprints } from '../../../src/adapters/github/read-sprints.ts';
+import { survey } from '../../../src/adapters/github/survey.ts';
 import { withMarker } from '../../../src/domain/posts.ts';
 import { connect } from '../../support/github/connect.ts';
 
@@ -149,4 +150,25 @@ test('a pull request is read with a token that may not see its check runs', asyn
   fake.seesCheckRuns = false;
   const { pullRequests } = await readPullRequests(github, [number], []);
   expect(pullRequests).toMatchObject([{ title: 'Greet', checks: [{ state: 'hidden' }, { name: 'lint' }] }]);
+});
+
+test.each(['Commit.statusCheckRollup', 'PullRequest.closingIssuesReferences'])(
+  'a watch sees its pull requests with a token that may not see %s',
+  async (field) => {
+    const { fake, github } = await connect();
+    fake.remote.commit({ 'hello.txt': 'Hello' }, { branch: 'topic' });
+    const { number } = fake.addPullRequest({ head: 'topic', labels: ['agent:managed'] });
+    fake.hides.push(field);
+    expect((await survey(github)).items).toMatchObject([{ number, abandoned: false }]);
+  },
+);
+
+test('a pull request is not abandoned while an issue that it closes is hidden', async () => {
+  const { fake, github } = await connect();
+  fake.remote.commit({ 'hello.txt': 'Hello' }, { branch: 'topic' });
+  fake.addIssue({ title: 'Done', state: 'closed' });
+  fake.addPullRequest({ head: 'topic', body: 'Closes #1', labels: ['agent:managed'] });
+  expect((await survey(github)).items).toMatchObject([{ abandoned: true }]);
+  fake.hides.push('Issue.state');
+  expect((await survey(github)).items).toMatchObject([{ abandoned: false }]);
 });
