@@ -334,6 +334,41 @@ isolatedTest(
   },
 );
 
+test('the same request points to the result that waits, until that is applied, discarded or out of date', async () => {
+  const world = await openWorld();
+  const { agent, locus } = world;
+  const calls = scriptTeam(world, {
+    dispatch: ({ prompt }) =>
+      dispatched(
+        prompt.includes('Explain it')
+          ? teamJob('look', 'researcher', 'read')
+          : teamJob('make', 'lead', 'write'),
+      ),
+    make: (call) => call.write(`${calls('make').length}.txt`, 'made\n'),
+    look: () => 'It is simple.',
+    review: () => reviewed(),
+  });
+  const ask = async (request: string) => runOf(await locus('team', 'run', request, '--yes', '--json')).id;
+
+  const first = await ask('Make it');
+  world.write('later.txt', 'An edit since\n');
+  const again = await locus('team', 'run', 'Make it', '--yes', '--detach');
+  expect(again).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(`locus team apply ${first}`) });
+  expect(again.stderr).toContain(`locus team discard ${first}`);
+  expect(agent.calls).toHaveLength(3);
+
+  await locus('team', 'apply', first);
+  await locus('team', 'discard', await ask('Make it'));
+  await ask('Make it');
+  expect(calls('make')).toHaveLength(3);
+
+  expect(await ask('Explain it')).toBe(await ask('Explain it'));
+  expect(calls('look')).toHaveLength(1);
+  world.write('later.txt', 'Another edit\n');
+  await ask('Explain it');
+  expect(calls('look')).toHaveLength(2);
+});
+
 test('bad input is refused before any model is called, and teams are read with no engine', async () => {
   const world = await openWorld();
   const { locus } = world;

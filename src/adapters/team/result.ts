@@ -25,6 +25,18 @@ export async function isKept(repository: Checkout, runId: string): Promise<boole
   return (await readRefs(repository, [baselineRef(runId)], '')).size > 0;
 }
 
+const appliedRef = (runId: string): string => checkpointRef(runId, '_applied');
+
+export async function markApplied(repository: Checkout, runId: string, { head }: Result): Promise<void> {
+  await git(repository, ['update-ref', appliedRef(runId), head]);
+}
+
+/** Whether the user has neither applied nor discarded a run. */
+export async function isUndecided(repository: Checkout, runId: string): Promise<boolean> {
+  const refs = await readRefs(repository, [checkpointRef(runId)], '');
+  return refs.has(baselineRef(runId)) && !refs.has(appliedRef(runId));
+}
+
 /** As bytes, since a patch need not be UTF-8 text. */
 export function patchOf(repository: Checkout, { base, head }: Result): Promise<Buffer> {
   return withScratchFile(async (path) => {

@@ -11,7 +11,7 @@ import { checkoutOf, type Selection, selectRun } from '../runs/find.ts';
 import { readInput } from '../runs/history.ts';
 import { mergeFlags } from '../runs/resume.ts';
 import { type OpenRun, startRun } from '../runs/start.ts';
-import { replayTeamRun } from '../runs/team.ts';
+import { replayTeamRun } from '../runs/team-start.ts';
 import { describeBilling } from '../views/billing.ts';
 
 async function replayIssues(selection: Selection, flags: RunFlags): Promise<OpenRun> {

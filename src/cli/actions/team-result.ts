@@ -2,7 +2,7 @@ import { changedFiles } from '../../adapters/git/history.ts';
 import { gatherRun, removeShared } from '../../adapters/pool/checkpoints.ts';
 import type { Project } from '../../adapters/project/project.ts';
 import { applyResult } from '../../adapters/team/apply.ts';
-import { discardResult, isKept, patchOf, type Result } from '../../adapters/team/result.ts';
+import { discardResult, isKept, markApplied, patchOf, type Result } from '../../adapters/team/result.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { count, paragraphs } from '../../domain/text.ts';
 import { type JsonOption, print, show, tell } from '../output.ts';
@@ -54,7 +54,9 @@ export async function diff(reference: string, options: JsonOption): Promise<void
 export async function apply(reference: string, options: JsonOption): Promise<void> {
   const selection = await selectEnded(reference);
   const { project, run } = selection;
-  const files = await applyResult(project, await resultOf(selection));
+  const result = await resultOf(selection);
+  const files = await applyResult(project, result);
+  await markApplied(project, run.id, result);
   show(options, { id: run.id, files }, () =>
     files.length === 0
       ? `There is nothing to apply: your files hold all the work of run ${run.id}.`

@@ -7,6 +7,7 @@ import { readTeams, staffOf } from '../../adapters/team/teams.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { describeIssue } from '../../domain/issue-jobs.ts';
 import { runFlagsSchema } from '../../domain/run-plan.ts';
+import type { RunView } from '../../domain/run-view.ts';
 import { chooseTeam } from '../../domain/team/mentions.ts';
 import { budgetOf } from '../../domain/team/team.ts';
 import { keepStart, oneLine, paragraphs } from '../../domain/text.ts';
@@ -14,9 +15,9 @@ import { connectFor } from '../../worker/client.ts';
 import { flagsOf, type TeamRunOptions } from '../commands/run-options.ts';
 import { openGitHub, readNamedIssues } from '../github.ts';
 import { tell } from '../output.ts';
-import { catchInterrupt } from '../runs/attend.ts';
-import { checkTeam, startTeamRun } from '../runs/team.ts';
-import { attendTeam } from './team-steer.ts';
+import { catchInterrupt, report } from '../runs/attend.ts';
+import { checkTeam, earlierTeamRun, startTeamRun, teamRunName } from '../runs/team-start.ts';
+import { type Attended, attendTeam } from './team-steer.ts';
 
 const longestRequest = 100_000;
 
@@ -29,6 +30,23 @@ async function readRequest(
     title: oneLine(issue ? `#${issue.number} ${issue.title}` : words, 100),
     request: paragraphs(words, issue && keepStart(describeIssue(issue), longestRequest)),
   };
+}
+
+async function showEarlier(
+  attended: Attended,
+  view: RunView,
+  options: TeamRunOptions,
+  interrupt: AbortSignal,
+): Promise<void> {
+  const { id, endedAt } = view;
+  if (endedAt === undefined) {
+    tell(`Run ${id} has this request already. Following that one.`);
+    return attendTeam(attended, options, interrupt);
+  }
+  tell(
+    `Run ${id} has had this request, so nothing is started. To run it anew, first \`locus team discard ${id}\`.`,
+  );
+  return report([view], options, interrupt);
 }
 
 export async function run(words: string, options: TeamRunOptions): Promise<void> {
@@ -58,6 +76,10 @@ export async function run(words: string, options: TeamRunOptions): Promise<void>
   ]);
   const client = await connectFor(context, tell);
   const interrupt = catchInterrupt();
+  const name = teamRunName(project, [team.name, words, options.issue, options.image]);
+  const earlier = await earlierTeamRun(client, project, name, baseline);
+  if (earlier) return showEarlier({ client, project, run: earlier.run }, earlier.view, options, interrupt);
+
   const start = {
     kind: 'team',
     title,
@@ -71,6 +93,6 @@ export async function run(words: string, options: TeamRunOptions): Promise<void>
     images: keepImages(context.id, images),
     yes: options.yes ?? false,
   };
-  const open = await startTeamRun(client, project, start, [team.name, words, options.issue, options.image]);
+  const open = await startTeamRun(client, project, start, name);
   await attendTeam({ client, project, run: open }, options, interrupt);
 }

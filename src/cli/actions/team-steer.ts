@@ -11,11 +11,11 @@ import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
 import { readView, viewAtRest } from '../runs/follow.ts';
 import type { OpenRun } from '../runs/start.ts';
 import { steer } from '../runs/steer.ts';
-import { selectTeamRun } from '../runs/team.ts';
+import { isApproved, selectTeamRun } from '../runs/team.ts';
 import { describeOutcome } from '../views/outcome.ts';
 import { renderProposal } from '../views/team.ts';
 
-interface Attended {
+export interface Attended {
   client: Client;
   project: Project;
   run: OpenRun;
@@ -68,10 +68,10 @@ export async function approve(reference: string, options: TeamRunOptions): Promi
   const selection = await selectTeamRun(reference);
   const { client, run } = selection;
   // Approving again follows the run, as any command does that is run again.
-  const isApproved = (await readView(selection)).jobs.some(({ phase }) => phase !== 'Planning');
-  if (!run.open && !isApproved) throw new LocusError(`Run ${run.id} has ended.`);
+  const approved = isApproved(await readView(selection));
+  if (!run.open && !approved) throw new LocusError(`Run ${run.id} has ended.`);
   const interrupt = catchInterrupt();
-  if (!isApproved) await approvePlan(selection);
+  if (!approved) await approvePlan(selection);
   await attendAll(client, [run], options, interrupt);
 }
 
