@@ -22,8 +22,6 @@ export interface IssueComment {
 export interface Issue extends IssueSummary {
   body: string;
   author: string;
-  /** The last change to the body. */
-  edited?: { at: string; by: string };
   /** Only those by people with write access and by listed bots, and never Locus's own. */
   comments: IssueComment[];
   untrustedComments: number;

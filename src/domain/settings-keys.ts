@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { editorSchema } from './editor-schema.ts';
 import { UsageError } from './errors.ts';
+import { parseJson } from './json.ts';
 import { settingsSchema } from './settings.ts';
 import { expectation, formatVersion, isRecord, valueAt, type Values } from './settings-layers.ts';
 
@@ -45,14 +46,6 @@ export function fieldOf(key: string): z.ZodType {
   throw new UsageError(`There is no setting "${key}". ${advice}`);
 }
 
-function asJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Reads a value from the command line as its setting's type. A list is JSON, or has commas between its items. */
 export function parseSetting(key: string, text: string): unknown {
   const field = fieldOf(key);
@@ -63,7 +56,7 @@ export function parseSetting(key: string, text: string): unknown {
     .filter(Boolean);
   const listed = isList && !text.trimStart().startsWith('[');
   const { data, error } = field.safeParse(
-    listed ? items : field.safeParse(text).success ? text : asJson(text),
+    listed ? items : field.safeParse(text).success ? text : (parseJson(text) ?? text),
   );
   if (!error) return data;
   throw new UsageError(`${key} cannot be "${text}": ${expectation(error)}. Nothing was changed.`);

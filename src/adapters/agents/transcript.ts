@@ -1,7 +1,7 @@
 import type { AgentEvent, CallEnd, CallResult, Session, Usage } from '../../domain/agent.ts';
+import { mapStrings, parseJson } from '../../domain/json.ts';
 import type { Redact } from '../../domain/secrets.ts';
 import { inert, keepEnd, keepStart, oneLine } from '../../domain/text.ts';
-import { parseJson } from './json.ts';
 import type { Provider, Report } from './provider.ts';
 
 export interface Transcript {
@@ -50,14 +50,11 @@ export function openTranscript(
     const progressed = seen.progressed || end.kind === 'answered';
     const id =
       end.kind === 'session-lost' ? undefined : ((progressed ? opened?.id : undefined) ?? earlier?.id);
-    const { totals, structured, denials } = report;
+    const { totals, structured, denials, text = seen.text } = report;
     return {
       end: 'message' in end ? { ...end, message: keepEnd(clean(end.message), limits.message) } : end,
-      text: keepStart(clean(report.text ?? seen.text), limits.answer),
-      structured: redactJson(
-        structured ?? (schema ? parseJson(report.text ?? seen.text) : undefined),
-        redact,
-      ),
+      text: keepStart(clean(text), limits.answer),
+      structured: mapStrings(structured ?? (schema && parseJson(text)), redact),
       session: id === undefined ? undefined : { id, totals: totals ?? earlier?.totals ?? noUsage },
       model: opened?.model,
       usage: totals ? usageSince(earlier?.totals ?? noUsage, totals) : seen.usage,
@@ -68,13 +65,6 @@ export function openTranscript(
   }
 
   return { report, result, read: (line) => readLine(parseJson(line)).forEach(add) };
-}
-
-function redactJson(value: unknown, redact: Redact): unknown {
-  if (value === undefined) return undefined;
-  return JSON.parse(JSON.stringify(value), (_, inner: unknown) =>
-    typeof inner === 'string' ? redact(inner) : inner,
-  );
 }
 
 function mapText(event: AgentEvent, change: (text: string) => string): AgentEvent {

@@ -1,19 +1,21 @@
 import * as z from 'zod';
 import { hasMarker, withMarker } from '../../domain/posts.ts';
 import type { GitHub } from './gh.ts';
-import { literal, queryRepository } from './graphql.ts';
-import { allPages, pageInfo, pageOf } from './pages.ts';
+import { queryRepository } from './graphql.ts';
+import { selectPage } from './lists.ts';
+import { allPages, pageOf } from './pages.ts';
 import { type Once, rest } from './request.ts';
 
-const postsSchema = z.object({
-  issueOrPullRequest: z.object({
-    comments: pageOf(z.object({ body: z.string(), viewerDidAuthor: z.boolean() })),
-  }),
-});
+const posts = {
+  name: 'comments',
+  fields: 'body viewerDidAuthor',
+  node: z.object({ body: z.string(), viewerDidAuthor: z.boolean() }),
+};
+const postsSchema = z.object({ issueOrPullRequest: z.object({ comments: pageOf(posts.node) }) });
 
 async function isPosted(github: GitHub, number: number, key: string): Promise<boolean> {
   const comments = await allPages(async (after) => {
-    const page = `comments(first: 100, after: ${literal(after)}) { nodes { body viewerDidAuthor } ${pageInfo} }`;
+    const page = selectPage(posts, after);
     const fields = `issueOrPullRequest(number: ${number}) { ... on Issue { ${page} } ... on PullRequest { ${page} } }`;
     return (await queryRepository(github, fields, postsSchema)).issueOrPullRequest.comments;
   });

@@ -11,12 +11,16 @@ import {
   summarySchema,
 } from './fields.ts';
 import type { GitHub } from './gh.ts';
-import { literal, queryRepository } from './graphql.ts';
-import { allPages, nodesOf, pageInfo, pageOf } from './pages.ts';
+import { literal } from './graphql.ts';
+import { completeList, selectPage } from './lists.ts';
+import { nodesOf, pageOf } from './pages.ts';
 import { isRefusal, parseData } from './request.ts';
 
-const commentFields = `nodes { author { ${actorFields} } body createdAt } ${pageInfo}`;
-const commentsSchema = pageOf(z.object({ author: actorSchema, body: z.string(), createdAt: z.string() }));
+const comments = {
+  name: 'comments',
+  fields: `author { ${actorFields} } body createdAt`,
+  node: z.object({ author: actorSchema, body: z.string(), createdAt: z.string() }),
+};
 
 const claimFields = `nodes { ${pullRequestFields} isCrossRepository author { ${actorFields} } }`;
 const claimSchema = pullRequestSchema.extend({ isCrossRepository: z.boolean(), author: actorSchema });
@@ -34,9 +38,7 @@ const issueSchema = summarySchema.extend({
   __typename: z.literal('Issue'),
   body: z.string(),
   author: actorSchema,
-  editor: actorSchema,
-  lastEditedAt: z.string().nullable(),
-  comments: commentsSchema,
+  comments: pageOf(comments.node),
   blockedBy: nodesOf(
     z.object({ number: z.int(), state: stateSchema, repository: z.object({ id: z.string() }) }),
   ).default([]),
@@ -57,8 +59,8 @@ export interface IssueBatch {
 async function readBatch(github: GitHub, numbers: number[], heads: string[]): Promise<IssueBatch> {
   const { host } = github.repository;
   const offered = Object.entries(newerFields).filter(([name]) => !lacking.has(`${host} ${name}`));
-  const issueFields = `${summaryFields} body author { ${actorFields} } editor { ${actorFields} } lastEditedAt
-    comments(first: 100) { ${commentFields} } ${offered.map(([, selection]) => selection).join(' ')}`;
+  const issueFields = `${summaryFields} body author { ${actorFields} }
+    ${selectPage(comments)} ${offered.map(([, selection]) => selection).join(' ')}`;
   const fields = [
     ...numbers.map((number) => `i${number}: issueOrPullRequest(number: ${number}) { __typename ...issue }`),
     ...heads.map(
@@ -92,14 +94,9 @@ export async function queryIssues(
   branches: string[],
 ): Promise<IssueBatch> {
   const batch = await readBatch(github, numbers, [...numbers.map(issueBranch), ...branches]);
-  for (const { number, node } of batch.nodes) {
-    if (node?.__typename !== 'Issue') continue;
-    const nodes = await allPages(async (after) => {
-      const fields = `issue(number: ${number}) { comments(first: 100, after: ${literal(after)}) { ${commentFields} } }`;
-      const schema = z.object({ issue: z.object({ comments: commentsSchema }) });
-      return (await queryRepository(github, fields, schema)).issue.comments;
-    }, node.comments);
-    node.comments = { nodes };
+  for (const { node } of batch.nodes) {
+    if (node?.__typename === 'Issue')
+      await completeList(github, { type: 'Issue', id: node.id }, comments, node.comments);
   }
   return batch;
 }

@@ -3,37 +3,40 @@ import { type RepositoryFacts, readWithFacts } from './facts.ts';
 import { checksFields, checksSchema } from './checks.ts';
 import { actorFields, actorSchema, pullRequestFields, pullRequestSchema } from './fields.ts';
 import type { GitHub } from './gh.ts';
-import { graphql, literal } from './graphql.ts';
-import { allPages, nodesOf, type Page, pageInfo, pageOf } from './pages.ts';
+import { completeList, selectPage } from './lists.ts';
+import { nodesOf, pageInfo, pageOf } from './pages.ts';
 import { parseData } from './request.ts';
 
-const postFields = `id body author { ${actorFields} }`;
-const postSchema = z.object({ id: z.string(), body: z.string(), author: actorSchema });
-const statedSchema = postSchema.extend({ state: z.string() });
-
-const threadPostFields = `${postFields} state fullDatabaseId diffHunk`;
-const threadPostSchema = statedSchema.extend({ fullDatabaseId: z.coerce.string(), diffHunk: z.string() });
-
-const threadFields = `id path line isResolved comments(first: 20) { nodes { ${threadPostFields} } ${pageInfo} }`;
-const threadSchema = z.object({
-  id: z.string(),
-  path: z.string(),
-  line: z.int().nullable(),
-  isResolved: z.boolean(),
-  comments: pageOf(threadPostSchema),
-});
-
-const connections = {
-  reviewThreads: threadFields,
-  reviews: `${postFields} state`,
-  comments: postFields,
+const comments = {
+  name: 'comments',
+  fields: `id body author { ${actorFields} }`,
+  node: z.object({ id: z.string(), body: z.string(), author: actorSchema }),
+};
+const reviews = {
+  name: 'reviews',
+  fields: `${comments.fields} state`,
+  node: comments.node.extend({ state: z.string() }),
+};
+const threadPosts = {
+  name: 'comments',
+  fields: `${reviews.fields} fullDatabaseId diffHunk`,
+  node: reviews.node.extend({ fullDatabaseId: z.coerce.string(), diffHunk: z.string() }),
+};
+const threads = {
+  name: 'reviewThreads',
+  fields: `id path line isResolved comments(first: 20) { nodes { ${threadPosts.fields} } ${pageInfo} }`,
+  node: z.object({
+    id: z.string(),
+    path: z.string(),
+    line: z.int().nullable(),
+    isResolved: z.boolean(),
+    comments: pageOf(threadPosts.node),
+  }),
 };
 
-const firstPages = Object.entries(connections).map(
-  ([name, fields]) => `${name}(first: 100) { nodes { ${fields} } ${pageInfo} }`,
-);
 const detailFields = `${pullRequestFields} title body author { ${actorFields} } baseRefName headRefOid mergeable
-  isCrossRepository headRepositoryOwner { login } ${firstPages.join(' ')} ${checksFields}
+  isCrossRepository headRepositoryOwner { login } ${checksFields}
+  ${selectPage(threads)} ${selectPage(reviews)} ${selectPage(comments)}
   closingIssuesReferences(first: 100) { nodes { number repository { id } } }`;
 
 const detailSchema = pullRequestSchema.extend({
@@ -46,9 +49,9 @@ const detailSchema = pullRequestSchema.extend({
   mergeable: z.string(),
   isCrossRepository: z.boolean(),
   headRepositoryOwner: z.object({ login: z.string() }).nullable(),
-  reviewThreads: pageOf(threadSchema),
-  reviews: pageOf(statedSchema),
-  comments: pageOf(postSchema),
+  reviewThreads: pageOf(threads.node),
+  reviews: pageOf(reviews.node),
+  comments: pageOf(comments.node),
   commits: checksSchema,
   closingIssuesReferences: nodesOf(z.object({ number: z.int(), repository: z.object({ id: z.string() }) })),
 });
@@ -58,31 +61,13 @@ const nodeSchema = z
 
 export type PullRequestNode = z.infer<typeof detailSchema>;
 
-/** Reads the rest of a node's connection into its first page. */
-async function complete<T>(
-  github: GitHub,
-  [type, id]: [string, string],
-  [name, fields]: [string, string],
-  schema: z.ZodType<T>,
-  page: Page<T>,
-): Promise<void> {
-  page.nodes = await allPages(async (after) => {
-    const more = `more: ${name}(first: 100, after: ${literal(after)}) { nodes { ${fields} } ${pageInfo} }`;
-    const query = `query { node(id: ${literal(id)}) { ... on ${type} { ${more} } } }`;
-    return (await graphql(github, query, z.object({ node: z.object({ more: pageOf(schema) }) }))).node.more;
-  }, page);
-}
-
 async function readToEnd(github: GitHub, node: PullRequestNode): Promise<void> {
-  const read = <T>(name: keyof typeof connections, schema: z.ZodType<T>, page: Page<T>): Promise<void> =>
-    complete(github, ['PullRequest', node.id], [name, connections[name]], schema, page);
-  await read('reviewThreads', threadSchema, node.reviewThreads);
-  await read('reviews', statedSchema, node.reviews);
-  await read('comments', postSchema, node.comments);
-  for (const { id, comments } of node.reviewThreads.nodes) {
-    const thread: [string, string] = ['PullRequestReviewThread', id];
-    await complete(github, thread, ['comments', threadPostFields], threadPostSchema, comments);
-  }
+  const pullRequest = { type: 'PullRequest', id: node.id };
+  await completeList(github, pullRequest, threads, node.reviewThreads);
+  await completeList(github, pullRequest, reviews, node.reviews);
+  await completeList(github, pullRequest, comments, node.comments);
+  for (const { id, comments: posts } of node.reviewThreads.nodes)
+    await completeList(github, { type: 'PullRequestReviewThread', id }, threadPosts, posts);
 }
 
 /** One request, and one more for each further page. A number that is no pull request is left out. */

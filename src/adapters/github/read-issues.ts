@@ -18,6 +18,8 @@ interface IssueReading {
   facts: RepositoryFacts;
   /** One for each distinct number, in the order asked. */
   lookups: IssueLookup[];
+  /** Those of them that are issues. */
+  issues: Issue[];
   /** The open pull requests from `branches`. */
   pullRequests: PullRequest[];
 }
@@ -57,7 +59,6 @@ function toIssue(
     milestone,
     author,
     body,
-    edited: node.lastEditedAt ? { at: node.lastEditedAt, by: node.editor } : undefined,
     comments,
     untrustedComments: others.length - comments.length,
     blockedBy,
@@ -81,9 +82,9 @@ export async function readIssues(
   const nodes = read.flatMap((batch) => batch.nodes);
   const claims = read.flatMap((batch) => batch.claims);
 
-  const issues = nodes.flatMap(({ node }) => (node?.__typename === 'Issue' ? node : []));
-  const comments = issues.flatMap((issue) => issue.comments.nodes).filter(({ body }) => !hasMarker(body));
-  const forks = [...claims, ...issues.flatMap((issue) => issue.closedByPullRequestsReferences ?? [])].filter(
+  const found = nodes.flatMap(({ node }) => (node?.__typename === 'Issue' ? node : []));
+  const comments = found.flatMap((issue) => issue.comments.nodes).filter(({ body }) => !hasMarker(body));
+  const forks = [...claims, ...found.flatMap((issue) => issue.closedByPullRequestsReferences ?? [])].filter(
     (claim) => claim.isCrossRepository,
   );
   const authors = [...comments, ...forks].map(({ author }) => author);
@@ -94,5 +95,6 @@ export async function readIssues(
     return { kind: 'issue', number, issue: toIssue(github, facts, node, claims, trusted) };
   });
   const pullRequests = credible(claims, trusted).filter(({ head }) => branches.includes(head));
-  return { facts, lookups, pullRequests };
+  const issues = lookups.flatMap((lookup) => (lookup.kind === 'issue' ? lookup.issue : []));
+  return { facts, lookups, issues, pullRequests };
 }

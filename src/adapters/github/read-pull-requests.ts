@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Post, PullRequestDetail } from '../../domain/pull-request.ts';
 import type { RepositoryFacts } from './facts.ts';
 import type { GitHub } from './gh.ts';
-import { literal, queryRepository } from './graphql.ts';
-import { allPages, batches, pageInfo, pageOf } from './pages.ts';
+import { readList } from './lists.ts';
+import { batches } from './pages.ts';
 import { type PullRequestNode, queryPullRequests } from './pull-request-query.ts';
 import { trustedAmong } from './trust.ts';
 
@@ -68,22 +68,21 @@ export async function readPullRequests(
   return { facts, pullRequests: nodes.map((node) => toDetail(node, facts, trusted)) };
 }
 
-const listedSchema = z.object({
-  number: z.int(),
-  headRefName: z.string(),
-  isCrossRepository: z.boolean(),
-  viewerDidAuthor: z.boolean(),
-});
+const openPullRequests = {
+  name: 'pullRequests',
+  filter: 'states: OPEN',
+  fields: 'number headRefName isCrossRepository viewerDidAuthor',
+  node: z.object({
+    number: z.int(),
+    headRefName: z.string(),
+    isCrossRepository: z.boolean(),
+    viewerDidAuthor: z.boolean(),
+  }),
+};
 
 /** The open pull requests from Locus's branches. A stranger can give a fork's branch any name. */
 export async function listLocusPullRequests(github: GitHub): Promise<number[]> {
-  const all = await allPages(async (after) => {
-    const fields = `pullRequests(states: OPEN, first: 100, after: ${literal(after)}) {
-      nodes { number headRefName isCrossRepository viewerDidAuthor } ${pageInfo} }`;
-    return (await queryRepository(github, fields, z.object({ pullRequests: pageOf(listedSchema) })))
-      .pullRequests;
-  });
-  return all
+  return (await readList(github, openPullRequests))
     .filter((one) => one.headRefName.startsWith('locus/') && (!one.isCrossRepository || one.viewerDidAuthor))
     .map(({ number }) => number);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LocusError, TransientError } from '../../domain/errors.ts';
+import { parseJson } from '../../domain/json.ts';
 import { fitBody, limits } from '../../domain/posts.ts';
 import { type Environment, fullName } from '../../domain/repository.ts';
 import { createRedactor } from '../../domain/secrets.ts';
@@ -7,12 +8,10 @@ import { oneLine } from '../../domain/text.ts';
 import { ghApi, type GitHub, loggedOut, type Reply } from './gh.ts';
 import { assertNotPaused, pause, speaksOfLimit } from './rate-limit.ts';
 
-export interface Request {
-  method: 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
+interface Request {
+  method: 'POST' | 'PATCH';
   path: string;
-  body?: object;
-  /** Makes a GET conditional: the reply is a 304 when nothing has changed. */
-  etag?: string;
+  body: object;
 }
 
 /** Makes a write safe to repeat. `key` goes into its marker; `retried` says that an earlier try may have got through. */
@@ -53,19 +52,11 @@ function serialize(body: object, env: Environment): string {
   });
 }
 
-function jsonOf({ text }: Reply): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 const detailSchema = z.object({ message: z.string(), field: z.string(), code: z.string() }).partial();
 const faultSchema = z.object({ message: z.string(), errors: z.array(z.string().or(detailSchema)).catch([]) });
 
 function reasonOf(reply: Reply): string {
-  const fault = faultSchema.safeParse(jsonOf(reply)).data;
+  const fault = faultSchema.safeParse(parseJson(reply.text)).data;
   if (!fault) return `HTTP ${reply.status}`;
   const details = fault.errors.map((error) =>
     typeof error === 'string' ? error : (error.message ?? `${error.field} ${error.code}`),
@@ -73,21 +64,16 @@ function reasonOf(reply: Reply): string {
   return [fault.message, ...details].join(': ');
 }
 
-/** One request, with no retry. Gives a success or a 304, and throws for any other reply. */
-export async function send(github: GitHub, { method, path, body, etag }: Request): Promise<Reply> {
+/** One request, with no retry. It throws for any reply but a success. */
+export async function send(github: GitHub, { method, path, body }: Request): Promise<Reply> {
   const { host } = github.repository;
   assertNotPaused(host);
-  const condition = etag ? ['--header', `If-None-Match: ${etag}`] : [];
-  const reply = await ghApi(
-    github,
-    ['--method', method, ...condition, path],
-    body && serialize(body, github.env),
-  );
+  const reply = await ghApi(github, ['--method', method, path], serialize(body, github.env));
   const { status, headers } = reply;
   // A renamed repository answers at `repositories/<id>`. gh follows by itself, but cannot send a body twice.
   const moved = status === 307 && /repositories\/\d+.*/.exec(headers.location ?? '')?.[0];
-  if (moved && moved !== path) return send(github, { method, path: moved, body, etag });
-  if (status < 300 || status === 304) return reply;
+  if (moved && moved !== path) return send(github, { method, path: moved, body });
+  if (status < 300) return reply;
   if (status === 401) throw loggedOut(github);
   const reason = reasonOf(reply);
   if (status === 429 || headers['retry-after'] || speaksOfLimit(reason)) throw pause(host, reply);
@@ -97,7 +83,7 @@ export async function send(github: GitHub, { method, path, body, etag }: Request
 }
 
 export function parseReply<T>(reply: Reply, schema: z.ZodType<T>): T {
-  const json = jsonOf(reply);
+  const json = parseJson(reply.text);
   if (json === undefined) throw new TransientError("GitHub's answer was cut short. Try again in a moment.");
   return parseData(json, schema);
 }

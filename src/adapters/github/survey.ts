@@ -5,24 +5,28 @@ import { shortHash } from '../hash.ts';
 import { labelFields, labelsSchema, stateSchema } from './fields.ts';
 import type { GitHub } from './gh.ts';
 import { literal, queryRepository } from './graphql.ts';
-import { allPages, nodesOf, pageInfo, pageOf } from './pages.ts';
+import { readList, selectPage } from './lists.ts';
+import { nodesOf, pageOf } from './pages.ts';
 
 const counted = z.object({ totalCount: z.int() });
 
+const labelled = (label: string): string => `states: OPEN, labels: ${literal([label])}`;
+
 // `updatedAt` counts in seconds and misses checks and conflicts, so more goes into a stamp.
-const selections = {
-  issues: [autoLabel, `number updatedAt ${labelFields}`],
-  pullRequests: [
-    managedLabel,
-    `number updatedAt viewerDidAuthor headRefOid mergeable comments { totalCount } reviews { totalCount }
+const issueList = {
+  name: 'issues',
+  filter: labelled(autoLabel),
+  fields: `number updatedAt ${labelFields}`,
+  node: z.object({ number: z.int(), updatedAt: z.string(), labels: labelsSchema }),
+};
+
+const pullRequestList = {
+  name: 'pullRequests',
+  filter: labelled(managedLabel),
+  fields: `number updatedAt viewerDidAuthor headRefOid mergeable comments { totalCount } reviews { totalCount }
     closingIssuesReferences(first: 100) { nodes { state } }
     commits(last: 1) { nodes { commit { statusCheckRollup { state } } } }`,
-  ],
-} as const;
-
-const issuesSchema = pageOf(z.object({ number: z.int(), updatedAt: z.string(), labels: labelsSchema }));
-const pullRequestsSchema = pageOf(
-  z.object({
+  node: z.object({
     number: z.int(),
     updatedAt: z.string(),
     viewerDidAuthor: z.boolean(),
@@ -39,28 +43,17 @@ const pullRequestsSchema = pageOf(
       z.object({ commit: z.object({ statusCheckRollup: z.object({ state: z.string() }).nullable() }) }),
     ),
   }),
-);
-
-function select(name: keyof typeof selections, after?: string): string {
-  const [label, fields] = selections[name];
-  return `${name}(states: OPEN, labels: ${literal([label])}, first: 100, after: ${literal(after)}) {
-    nodes { ${fields} } ${pageInfo} }`;
-}
+};
 
 /** One request for up to 100 pull requests and 100 issues. */
 export async function survey(github: GitHub): Promise<Survey> {
   const first = await queryRepository(
     github,
-    `${select('issues')} ${select('pullRequests')} open: issues(states: OPEN) { totalCount }`,
-    z.object({ issues: issuesSchema, pullRequests: pullRequestsSchema, open: counted }),
+    `${selectPage(issueList)} ${selectPage(pullRequestList)} open: issues(states: OPEN) { totalCount }`,
+    z.object({ issues: pageOf(issueList.node), pullRequests: pageOf(pullRequestList.node), open: counted }),
   );
-  const more = async <T>(name: keyof typeof selections, schema: z.ZodType<T>, after?: string): Promise<T> =>
-    (await queryRepository(github, `page: ${select(name, after)}`, z.object({ page: schema }))).page;
-  const issues = await allPages((after) => more('issues', issuesSchema, after), first.issues);
-  const pullRequests = await allPages(
-    (after) => more('pullRequests', pullRequestsSchema, after),
-    first.pullRequests,
-  );
+  const issues = await readList(github, issueList, first.issues);
+  const pullRequests = await readList(github, pullRequestList, first.pullRequests);
   return {
     openIssues: first.open.totalCount,
     items: [

@@ -20,8 +20,7 @@ export function planIdFor(root: string, command: unknown): { id: string; begun: 
 }
 
 export async function readWhole(github: GitHub, numbers: number[], trustedBots: string[]): Promise<Issue[]> {
-  const { lookups } = await readIssues(github, numbers, { trustedBots });
-  return inSprintOrder(lookups.flatMap((lookup) => (lookup.kind === 'issue' ? lookup.issue : [])));
+  return inSprintOrder((await readIssues(github, numbers, { trustedBots })).issues);
 }
 
 /** The open issues of the named sprint, or else those that are in no milestone. */

@@ -31,8 +31,7 @@ export function whyNotReview(pullRequest: PullRequestDetail, { focus }: ReviewRe
 async function describeIssues(project: Project, { issues, trusted }: PullRequestDetail): Promise<string[]> {
   if (issues.length === 0) return [];
   const github = githubFor(project);
-  const { facts, lookups } = await readIssues(github, issues, project.settings.github);
-  const linked = lookups.flatMap((lookup) => (lookup.kind === 'issue' ? lookup.issue : []));
+  const { facts, issues: linked } = await readIssues(github, issues, project.settings.github);
   if (trusted) return linked.map(describeIssue);
   const authors = linked.map(({ author }) => author);
   const writers = await trustedAmong(github, facts, authors, []);

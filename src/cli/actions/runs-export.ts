@@ -5,6 +5,7 @@ import { diff } from '../../adapters/git/history.ts';
 import { readOutputs } from '../../adapters/git/outputs.ts';
 import { redactorFor } from '../../adapters/sandbox/credentials.ts';
 import { LocusError, messageOf } from '../../domain/errors.ts';
+import { mapStrings } from '../../domain/json.ts';
 import { workOf } from '../../domain/outputs.ts';
 import { foldEvents } from '../../domain/run-view.ts';
 import { keepStart } from '../../domain/text.ts';
@@ -36,12 +37,8 @@ export async function exportRun(reference: string | undefined, options: ExportOp
     patches.push({ lane, patch: keepStart(patch, Math.ceil(diffLimit / landed.length)) });
   }
   const data = { events, outputs: await readOutputs(repository, view) };
-  const redacted = JSON.parse(JSON.stringify(data), (_, value: unknown) =>
-    typeof value === 'string' ? redact(value) : value,
-  ) as typeof data;
-
   const path = resolve(options.output ?? `locus-${view.id}.html`);
-  const page = renderReport({ ...redacted, patches });
+  const page = renderReport({ ...mapStrings(data, redact), patches });
   try {
     writeFileSync(path, page);
   } catch (error) {

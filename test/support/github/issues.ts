@@ -133,7 +133,6 @@ export function edit(
   const record = (type: string) => item.events.push({ type, actor: editor, createdAt: now() });
   if (title !== item.title) record('RenamedTitleEvent');
   if (body !== item.body) record('UserContentEdit');
-  if (body !== item.body) Object.assign(item, { editor, lastEditedAt: now() });
   return Object.assign(item, { title, body, updatedAt: now() });
 }
 

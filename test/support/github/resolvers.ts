@@ -44,7 +44,6 @@ function listed<T extends Issue | PullRequest>(items: T[], args: any, state: Sta
 const item: Resolvers[string] = {
   state: (source) => source.state.toUpperCase(),
   author: (source) => actor(source.author),
-  editor: (source) => actor(source.editor),
   assignees: (source) => source.assignees.map(actor),
   labels: (source, _, state) =>
     source.labels.map((name: string) => findLabel(state, name) ?? addLabel(state, { name })),

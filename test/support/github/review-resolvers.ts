@@ -26,7 +26,7 @@ export const reviewResolvers: Resolvers = {
   Query: {
     node: (_, { id }, state) =>
       nodeOf<{ id: string }>(
-        [...state.pullRequests, ...state.pullRequests.flatMap(({ threads }) => threads)],
+        [...state.issues, ...state.pullRequests, ...state.pullRequests.flatMap(({ threads }) => threads)],
         id,
       ),
   },

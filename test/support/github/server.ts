@@ -1,5 +1,4 @@
 // The HTTP side of the fake: the request log, latency and faults around REST and GraphQL.
-import { createHash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -33,16 +32,14 @@ function matches(match: Match, request: Request) {
   return typeof match === 'string' ? request.name.includes(match) : match.test(request.name);
 }
 
-function answerRest(state: State, { name, body }: Request, url: URL, etag?: string): Reply {
+function answerRest(state: State, { name, body }: Request, url: URL): Reply {
   try {
     const route = found(routes[name.replaceAll(/\/\d+/g, '/:number')]);
     const [number = 0, inner = 0] = name.match(/(?<=\/)\d+/g)?.map(Number) ?? [];
     const json = route(state, { number, inner, body, query: url.searchParams });
     if (typeof json === 'string')
       return { status: 200, headers: { 'Content-Type': 'text/plain' }, body: json };
-    if (!name.startsWith('GET')) return { status: name.startsWith('POST') ? 201 : 200, body: json };
-    const headers = { ETag: `W/"${createHash('sha1').update(JSON.stringify(json)).digest('hex')}"` };
-    return headers.ETag === etag ? { status: 304, headers } : { status: 200, headers, body: json };
+    return { status: name.startsWith('POST') ? 201 : 200, body: json };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { status, message, detail = { code: 'custom', message } } = error;
@@ -88,7 +85,7 @@ export async function startServer(state: State, socket: string, token: string, l
           body: { message: 'Moved Permanently' },
         };
       }
-      return answerRest(state, request, url, incoming.headers['if-none-match']);
+      return answerRest(state, request, url);
     };
     const reply = interceptor ? await interceptor.intercept(apply, request) : apply();
     request.status = reply?.status;

@@ -37,8 +37,6 @@ export interface Issue extends Item {
   state: 'open' | 'closed';
   stateReason?: string;
   blockedBy: number[];
-  editor?: string;
-  lastEditedAt?: string;
 }
 
 export interface PullRequest extends Item {

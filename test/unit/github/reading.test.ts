@@ -30,7 +30,6 @@ test('one request tells issues from pull requests and from numbers that do not e
     state: 'open',
     labels: ['p:high'],
     comments: [{ author: 'dev', body: 'Soon' }],
-    edited: { by: 'stranger' },
     blockedBy: [{ number: 2, state: 'closed' }],
     dependsOn: [8, 2],
   });

@@ -6,7 +6,6 @@ import { checkLogin } from '../../../src/adapters/github/facts.ts';
 import { checkGhVersion } from '../../../src/adapters/github/gh.ts';
 import { queryRepository } from '../../../src/adapters/github/graphql.ts';
 import { ensureLabels } from '../../../src/adapters/github/labels.ts';
-import { send } from '../../../src/adapters/github/request.ts';
 import { LocusError, TransientError } from '../../../src/domain/errors.ts';
 import { connect } from '../../support/github/connect.ts';
 
@@ -69,16 +68,6 @@ test('a Retry-After is one pause for every call, for that long', async () => {
     body: { errors: [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded' }] },
   }));
   await expect(checkLogin(github)).rejects.toMatchObject({ retryAfterMs: 600_000 });
-});
-
-test('a conditional GET is a 304 until something changes', async () => {
-  const { fake, github } = await connect();
-  fake.addIssue({ title: 'Work' });
-  const request = { method: 'GET', path: 'repos/acme/app/issues/1' };
-  const { etag } = (await send(github, request)).headers;
-  expect((await send(github, { ...request, etag })).status).toBe(304);
-  fake.edit(1, { title: 'More work' });
-  expect((await send(github, { ...request, etag })).status).toBe(200);
 });
 
 test("the user's settings for colour and tracing do not garble an answer", async () => {

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { LocusError } from '../../../domain/errors.ts';
+import { parseJson } from '../../../domain/json.ts';
 import type { Environment } from '../../../domain/repository.ts';
 import { askProgram } from '../../process/program.ts';
 import { userPath } from '../../sandbox/confinement.ts';
 import { pickVariables } from '../../sandbox/environment.ts';
-import { parseJson } from '../json.ts';
 
 const text = z.string().optional().catch(undefined);
 

@@ -1,0 +1,16 @@
+/** The value of a JSON text, or nothing for any other text. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A copy of plain data with each of its strings changed. */
+export function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+  if (data === undefined) return data;
+  return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
+    typeof value === 'string' ? change(value) : value,
+  ) as Data;
+}
