@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { uncommittedEntries } from '../../src/adapters/project/memory-status.ts';
 import { openCheckout } from '../support/checkout.ts';
@@ -95,7 +95,13 @@ test('a lesson from one run reaches a later, related run; no run waits for a cap
   const captures = () => world.agent.calls.filter(({ prompt }) => prompt.includes('# Record'));
   const finished = () => until(() => readdirSync(join(world.locusHome, 'private/runs')).length === 0);
   world.agent.script(async (call) => {
-    if (!captures().includes(call)) return (call.write('work.txt', call.session), 'Floats broke the sum.');
+    if (!captures().includes(call)) {
+      const logs = join(world.root, '.locus/logs');
+      for (const run of readdirSync(logs).filter((name) => name.startsWith('r')))
+        appendFileSync(join(logs, run, '1.jsonl'), '{"type":"cut short by a cra\n');
+      call.write('work.txt', call.session);
+      return 'Floats broke the sum.';
+    }
     await answer.opened;
     if (captures().length > 1) return { fail: 'crash' };
     const lessons = [

@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { strictJsonSchema } from '../../domain/answer-schema.ts';
 import { LocusError } from '../../domain/errors.ts';
-import { logEntrySchema } from '../../domain/log.ts';
+import { parseLogEntry } from '../../domain/log.ts';
 import {
   type Capture,
   captureBudget,
@@ -17,9 +17,9 @@ import { keepEnd, paragraphs } from '../../domain/text.ts';
 import { callAgent } from '../agents/call.ts';
 import { smallModel } from '../agents/route.ts';
 import { homeFolder } from '../home.ts';
-import { openLog } from '../job/log.ts';
 import { readEnvironment, runFolder } from '../run-folder.ts';
 import { redactorFor } from '../sandbox/credentials.ts';
+import { jobLog } from './logs.ts';
 import { readMemory } from './memory.ts';
 import { appendLessons } from './memory-edits.ts';
 
@@ -29,7 +29,8 @@ async function readLog(path: string, limit: number): Promise<string> {
   if (!existsSync(path)) return '';
   const lines: string[] = [];
   for await (const line of createInterface(createReadStream(path))) {
-    const text = describeLogEntry(logEntrySchema.parse(JSON.parse(line)));
+    const entry = parseLogEntry(line);
+    const text = entry && describeLogEntry(entry);
     if (text) lines.push(text);
   }
   return keepEnd(lines.join('\n'), limit);
@@ -39,7 +40,7 @@ async function transcriptOf({ context: { root, id }, episodes }: Capture): Promi
   const share = Math.ceil(captureBudget / episodes.length);
   const parts = await Promise.all(
     episodes.map(async ({ job, text }) =>
-      paragraphs(text, job && (await readLog(openLog(root, id, job), share))),
+      paragraphs(text, job && (await readLog(jobLog(root, id, job), share))),
     ),
   );
   return paragraphs(...parts);
