@@ -47,7 +47,7 @@ function describeJob({ outcome }: LaneJob, command: string, room: number): strin
     .join('\n');
   return paragraphs(
     words,
-    describeCheck(outcome.check, command, room / 2),
+    describeCheck(outcome.check, command, Math.floor(room / 2)),
     warnings && `**Look closely:**\n${keepStart(warnings, room)}`,
   );
 }
