@@ -70,6 +70,23 @@ test('a plan is repaired, refined, edited and approved, and `locus run` makes on
   expect(world.git('status', '--short')).toBe('?? spec.md');
 });
 
+test('the same command shows the draft that waits, and with --yes approves that one', async () => {
+  const { agent, github, locus } = await openWorld({ issues: [{ title: 'Page' }] });
+  agent.script(({ prompt }) => ({
+    structured: { sprint: 'Sign-in', issues: [issue(prompt.includes('Add sign-in') ? 'api' : '1')] },
+  }));
+  const plan = async (...args: string[]) => JSON.parse((await locus('plan', ...args, '--json')).stdout);
+
+  const arranged = await plan('--from-issues');
+  expect(await plan('--from-issues')).toEqual(arranged);
+  github.addIssue({ title: 'Form' });
+  expect((await plan('--from-issues')).id).not.toBe(arranged.id);
+
+  const { id } = await plan('Add sign-in');
+  expect(await plan('Add sign-in', '--yes')).toMatchObject({ id, status: 'approved' });
+  expect(agent.calls).toHaveLength(3);
+});
+
 isolatedTest(
   'an approval that is killed half-way creates each issue once, at a pace (needs Linux namespaces)',
   async () => {
@@ -138,5 +155,7 @@ test('--from-issues orders and links open issues, and keeps what their authors w
     readFileSync(join(world.root, file), 'utf8').replace('"formatVersion": 1', '"formatVersion": 2'),
   );
   expect((await locus('plan', 'show', 'last')).stderr).toContain('Upgrade Locus');
+  for (const command of [['plan', 'list'], ['status']])
+    expect(await locus(...command)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining(file) });
   expect((await locus('plan')).exitCode).toBe(2);
 });

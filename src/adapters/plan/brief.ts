@@ -1,6 +1,6 @@
 import { LocusError } from '../../domain/errors.ts';
 import type { Issue } from '../../domain/issue.ts';
-import { planStatus } from '../../domain/plan/plan.ts';
+import type { Plan } from '../../domain/plan/plan.ts';
 import { maxProposed } from '../../domain/proposal.ts';
 import { inSprintOrder, sprintBranch } from '../../domain/sprint.ts';
 import type { GitHub } from '../github/gh.ts';
@@ -10,12 +10,14 @@ import { readIssues } from '../github/read-issues.ts';
 import { shortHash } from '../hash.ts';
 import { planIds, readPlan } from './store.ts';
 
-/** The same command names the same plan while it is being drafted or created, and a new one after that. */
-export function planIdFor(root: string, command: unknown): { id: string; begun: boolean } {
+/** The plans that this very command has made, and the id of its next: the same, while that is being drafted. */
+export function plansOfCommand(root: string, command: unknown): { earlier: Plan[]; id: string } {
   const taken = new Set(planIds(root));
-  for (let repeat = 0; ; repeat++) {
-    const id = `p${shortHash([root, command, repeat], 7)}`;
-    if (!taken.has(id) || planStatus(readPlan(root, id)) === 'approving') return { id, begun: taken.has(id) };
+  const earlier: Plan[] = [];
+  for (;;) {
+    const id = `p${shortHash([root, command, earlier.length], 7)}`;
+    if (!taken.has(id)) return { earlier, id };
+    earlier.push(readPlan(root, id));
   }
 }
 

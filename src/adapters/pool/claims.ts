@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { type Claim, claimSchema } from '../../domain/pool.ts';
 import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
 import { homeFolder } from '../home.ts';
+import { namesIn } from '../project/files.ts';
 import { runFolder } from '../run-folder.ts';
 
 export function saveClaim(runId: string, jobId: string, claim: Claim): void {
@@ -14,7 +15,7 @@ export function saveClaim(runId: string, jobId: string, claim: Claim): void {
 /** The jobs of a run that this worker has taken, by id. */
 export function readClaims(runId: string): Map<string, Claim> {
   const jobs = runFolder(runId, 'jobs');
-  const claims = (existsSync(jobs) ? readdirSync(jobs) : []).flatMap((job) => {
+  const claims = namesIn(jobs).flatMap((job) => {
     const path = join(jobs, job, 'claim');
     return existsSync(path)
       ? [[job, claimSchema.parse(parseStored(path, readFileSync(path, 'utf8')))] as const]

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LocusError } from '../../domain/errors.ts';
 
@@ -27,6 +27,11 @@ export function readSaved(path: string): { bom: string; text: string } {
 /** A file's text, without a BOM and with plain line ends. */
 export function readText(path: string): string {
   return readSaved(path).text.replaceAll(/\r\n?/g, '\n');
+}
+
+/** What a folder holds. A missing one holds nothing. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** Writes a file unless it exists, and says whether it did. */

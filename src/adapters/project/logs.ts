@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { namesIn } from './files.ts';
 
 export function logFolder(root: string, runId = ''): string {
   return join(root, '.locus', 'logs', runId);
@@ -12,7 +13,7 @@ export function jobLog(root: string, runId: string, jobId: string): string {
 /** The logs of a run's jobs, by job. */
 export function jobLogs(root: string, runId: string): Map<string, string> {
   const folder = logFolder(root, runId);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.jsonl')) : [];
+  const names = namesIn(folder).filter((name) => name.endsWith('.jsonl'));
   names.sort(new Intl.Collator('en', { numeric: true }).compare);
   return new Map(names.map((name) => [basename(name, '.jsonl'), join(folder, name)]));
 }

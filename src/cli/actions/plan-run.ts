@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { checkProvider } from '../../adapters/agents/check.ts';
 import { takeBaseline } from '../../adapters/git/baseline.ts';
 import { checkLogin } from '../../adapters/github/facts.ts';
 import type { GitHub } from '../../adapters/github/gh.ts';
-import { issuesToArrange, planIdFor, readWhole } from '../../adapters/plan/brief.ts';
+import { issuesToArrange, plansOfCommand, readWhole } from '../../adapters/plan/brief.ts';
 import { findPlan, readPlan } from '../../adapters/plan/store.ts';
 import { lessonsFor } from '../../adapters/project/lessons.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
@@ -97,11 +98,9 @@ async function file(desk: Desk, plan: Plan): Promise<void> {
   if (filed) present(filed, options);
 }
 
-async function draft(desk: Desk, brief: Brief, task: string): Promise<void> {
+async function propose(desk: Desk, plan: Plan): Promise<void> {
   const { project, options } = desk;
-  const current = (): Plan => readPlan(project.root, brief.id);
-  const plan = await work(desk, brief, task);
-  if (!plan) return;
+  const current = (): Plan => readPlan(project.root, plan.id);
   if (options.dryRun || options.yes) return file(desk, plan);
   const answer = await decide({
     describe: () => renderPlan(current()),
@@ -111,6 +110,11 @@ async function draft(desk: Desk, brief: Brief, task: string): Promise<void> {
   return answer === 'cancel' ? print(planSteps(plan)) : present(current(), options);
 }
 
+async function draft(desk: Desk, brief: Brief, task: string): Promise<void> {
+  const plan = await work(desk, brief, task);
+  if (plan) await propose(desk, plan);
+}
+
 export async function create(directive: string, options: PlanOptions): Promise<void> {
   const { fromIssues, sprint } = options;
   if (!directive.trim() && !fromIssues)
@@ -118,8 +122,9 @@ export async function create(directive: string, options: PlanOptions): Promise<v
   if (directive.trim()) checkLength('directive', directive, limits.body);
   const desk = await openDesk(options);
   const { project, github } = desk;
-  const { id, begun } = planIdFor(project.root, [directive, fromIssues, sprint]);
-  if (begun) return file(desk, readPlan(project.root, id));
+  const { id, earlier } = plansOfCommand(project.root, [directive, fromIssues, sprint]);
+  const begun = earlier.find((plan) => planStatus(plan) === 'approving');
+  if (begun) return file(desk, begun);
 
   const issues = fromIssues
     ? await readWhole(github, await issuesToArrange(github, sprint), project.settings.github.trustedBots)
@@ -127,6 +132,15 @@ export async function create(directive: string, options: PlanOptions): Promise<v
   const existing = issues?.map(({ number, title, dependsOn = [] }) => {
     return { id: String(number), title, dependsOn: dependsOn.map(String) };
   });
+  const waiting = earlier.findLast(
+    (plan) => planStatus(plan) === 'draft' && isDeepStrictEqual(plan.existing, existing),
+  );
+  if (waiting) {
+    tell(
+      `Plan ${waiting.id} was drafted for this already. For a new one, delete .locus/plans/${waiting.id}.json.`,
+    );
+    return propose(desk, waiting);
+  }
   const brief = { id, createdAt: new Date().toISOString(), directive, existing };
   return draft(desk, brief, plannerTask(directive, issues));
 }

@@ -2,7 +2,7 @@ import { findPlan, listPlans, readPlan, savePlan } from '../../adapters/plan/sto
 import { findRoot } from '../../adapters/project/files.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { checkDraft, draftSchema, type Plan, planStatus } from '../../domain/plan/plan.ts';
-import { type JsonOption, show } from '../output.ts';
+import { type JsonOption, show, tell } from '../output.ts';
 import { renderPlan, renderPlans } from '../views/plan.ts';
 
 export function withStatus(plan: Plan): Plan & { status: string } {
@@ -15,7 +15,7 @@ export function assertDraft(plan: Plan): void {
 }
 
 export function list(options: JsonOption): void {
-  show(options, listPlans(findRoot(process.cwd())).map(withStatus), renderPlans);
+  show(options, listPlans(findRoot(process.cwd()), tell).map(withStatus), renderPlans);
 }
 
 export function showPlan(reference: string, options: JsonOption): void {

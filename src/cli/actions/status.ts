@@ -7,7 +7,7 @@ import { githubFor } from '../../adapters/sources/repository.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { planStatus } from '../../domain/plan/plan.ts';
 import type { RunRow } from '../../domain/run-row.ts';
-import { type JsonOption, show } from '../output.ts';
+import { type JsonOption, show, tell } from '../output.ts';
 import { toSprintRow } from '../views/sprint.ts';
 import { needsOf, renderStatus, type Status } from '../views/status.ts';
 
@@ -40,7 +40,9 @@ export async function status(options: JsonOption): Promise<void> {
     openRuns(project),
     uncommittedEntries(project.root, project.env),
   ]);
-  const draftPlans = listPlans(project.root).flatMap((plan) => (planStatus(plan) === 'draft' ? plan.id : []));
+  const draftPlans = listPlans(project.root, tell).flatMap((plan) =>
+    planStatus(plan) === 'draft' ? plan.id : [],
+  );
   const found = { runs, ...onGitHub, draftPlans, uncommittedMemory };
   show(options, { needs: needsOf(found), ...found }, renderStatus);
 }
