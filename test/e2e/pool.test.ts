@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
 import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
@@ -164,7 +164,14 @@ isolatedTest('uncommitted files leave the machine only with --pool, and not for 
   expect(world.agent.calls.map(({ env }) => env.WORKER)).toEqual([undefined]);
   expect(pool.sharedRefs()).toEqual([]);
 
-  expect(await world.locus('team', 'run', 'Extend it now', '--pool', '--yes')).toMatchObject({ exitCode: 0 });
+  const environments = () => readdirSync(join(world.locusHome, 'private/runs'));
+  const before = environments();
+  expect(await world.locus('team', 'run', 'Extend it now', '--pool')).toMatchObject({ exitCode: 3 });
+  expect(await world.locus('team', 'approve', 'last')).toMatchObject({ exitCode: 0 });
+  expect(environments()).toEqual(before);
+  expect((await world.locus('team', 'run', 'Extend it now', '--pool')).stderr).toContain(
+    'nothing is started',
+  );
   expect(await world.locus('team', 'apply', 'last')).toMatchObject({ exitCode: 0 });
   expect(readFileSync(join(world.root, 'draft.txt'), 'utf8')).toBe('Uncommitted, and more');
   expect(pool.sharedRefs()).toEqual([]);

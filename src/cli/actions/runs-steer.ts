@@ -6,13 +6,13 @@ import { flagsOf, type RunOptions } from '../commands/run-options.ts';
 import { type JsonOption, show } from '../output.ts';
 import { resolveAssignee } from '../runs/assignee.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
-import { type Selection, selectOpenRun, selectRun } from '../runs/find.ts';
+import { selectOpenRun, selectRun } from '../runs/find.ts';
 import { viewAtRest } from '../runs/follow.ts';
 import { resumeRun } from '../runs/resume.ts';
 import { retryJob } from '../runs/retry.ts';
 import { steer } from '../runs/steer.ts';
 import { memberAssignee } from '../runs/team.ts';
-import { describeOutcome } from '../views/outcome.ts';
+import { showOutcome } from '../views/outcome.ts';
 
 export interface ResumeOptions extends RunOptions {
   note?: string;
@@ -31,11 +31,6 @@ function runOfJob(job: string): Reference {
   return /^\d+$/.test(job) ? job : undefined;
 }
 
-async function reportAtRest(selection: Selection, options: JsonOption): Promise<void> {
-  const view = await viewAtRest(selection);
-  show(options, { runs: [view] }, () => describeOutcome(view));
-}
-
 export async function attach(reference: Reference, options: JsonOption): Promise<void> {
   const { client, run } = await selectRun(reference);
   await attendAll(client, [run], { ...options, stay: true }, catchInterrupt());
@@ -44,7 +39,7 @@ export async function attach(reference: Reference, options: JsonOption): Promise
 export async function pause(reference: Reference, options: JsonOption): Promise<void> {
   const selection = await selectOpenRun(reference);
   await steer(selection.client, selection.run, { action: 'pause' });
-  await reportAtRest(selection, options);
+  showOutcome(options, await viewAtRest(selection));
 }
 
 export async function resume(reference: Reference, options: ResumeOptions): Promise<void> {
@@ -59,7 +54,7 @@ export async function stop(reference: Reference, options: JsonOption & { job?: s
   const selection = await selectOpenRun(reference ?? runOfJob(job ?? ''));
   const { client, run } = selection;
   await steer(client, run, { action: 'stop', job });
-  if (job === undefined) return reportAtRest(selection, options);
+  if (job === undefined) return showOutcome(options, await viewAtRest(selection));
   show(
     options,
     { runs: [{ id: run.id }], job },

@@ -1,18 +1,18 @@
 import type { Client } from '@temporalio/client';
 import type { Project } from '../../adapters/project/project.ts';
-import { renewEnvironment } from '../../adapters/run-folder.ts';
 import { LocusError } from '../../domain/errors.ts';
 import type { RunView } from '../../domain/run-view.ts';
 import { dispatchSchema } from '../../domain/team/dispatch.ts';
 import { decide, editProposal } from '../approval.ts';
 import type { TeamRunOptions } from '../commands/run-options.ts';
-import { type JsonOption, show } from '../output.ts';
+import type { JsonOption } from '../output.ts';
+import { approveRun } from '../runs/approve.ts';
 import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
 import { readView, viewAtRest } from '../runs/follow.ts';
 import type { OpenRun } from '../runs/start.ts';
 import { steer } from '../runs/steer.ts';
 import { isApproved, selectTeamRun } from '../runs/team.ts';
-import { describeOutcome } from '../views/outcome.ts';
+import { showOutcome } from '../views/outcome.ts';
 import { renderProposal } from '../views/team.ts';
 
 export interface Attended {
@@ -29,11 +29,6 @@ async function editPlan(attended: Attended): Promise<RunView> {
     steer(client, run, { action: 'edit', proposal }),
   );
   return readView(attended);
-}
-
-async function approvePlan({ client, run }: Attended): Promise<void> {
-  renewEnvironment(run.id, process.env);
-  await steer(client, run, { action: 'approve' });
 }
 
 async function stop({ client, run }: Attended): Promise<RunView> {
@@ -60,7 +55,7 @@ export async function attendTeam(
       });
   if (!answer) return report([view], options, interrupt);
   if (answer === 'cancel') return report([await stop(attended)], options, interrupt);
-  await approvePlan(attended);
+  await approveRun(client, run);
   return attendAll(client, [run], options, interrupt);
 }
 
@@ -71,17 +66,15 @@ export async function approve(reference: string, options: TeamRunOptions): Promi
   const approved = isApproved(await readView(selection));
   if (!run.open && !approved) throw new LocusError(`Run ${run.id} has ended.`);
   const interrupt = catchInterrupt();
-  if (!approved) await approvePlan(selection);
+  if (!approved) await approveRun(client, run);
   await attendAll(client, [run], options, interrupt);
 }
 
 export async function edit(reference: string, options: JsonOption): Promise<void> {
-  const view = await editPlan(await selectTeamRun(reference));
-  show(options, { runs: [view] }, () => describeOutcome(view));
+  showOutcome(options, await editPlan(await selectTeamRun(reference)));
 }
 
 export async function cancel(reference: string, options: JsonOption): Promise<void> {
   const selection = await selectTeamRun(reference);
-  const view = await (selection.run.open ? stop(selection) : readView(selection));
-  show(options, { runs: [view] }, () => describeOutcome(view));
+  showOutcome(options, await (selection.run.open ? stop(selection) : readView(selection)));
 }

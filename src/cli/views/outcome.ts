@@ -2,6 +2,7 @@ import { describeCost } from '../../domain/budget.ts';
 import { summarizeRun } from '../../domain/run-summary.ts';
 import { isUnfinished, type RunView } from '../../domain/run-view.ts';
 import { count, paragraphs } from '../../domain/text.ts';
+import { type JsonOption, show } from '../output.ts';
 import { describeApproval, resultSteps } from './team.ts';
 
 function nextSteps({ id, kind, jobs }: RunView): string {
@@ -33,4 +34,9 @@ export function describeOutcome(view: RunView): string {
   if (status === 'running') return describeDetached(view);
   const state = status === 'paused' ? `is paused (${cost}). ${reason}` : `waits for you (${cost}).`;
   return paragraphs(summarizeRun(view), `Run ${id} ${state}\n${nextSteps(view)}`);
+}
+
+/** For a command that steers: it has done its part wherever the run stands, so it sets no exit code. */
+export function showOutcome(options: JsonOption, view: RunView): void {
+  show(options, { runs: [view] }, () => describeOutcome(view));
 }

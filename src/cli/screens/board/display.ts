@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '@temporalio/client';
 import { readRow } from '../../../activities/run-list.ts';
-import { renewEnvironment } from '../../../adapters/run-folder.ts';
 import { emptyView } from '../../../domain/run-view.ts';
+import { approveRun } from '../../runs/approve.ts';
 import type { Display } from '../../runs/follow.ts';
 import { resumeRun } from '../../runs/resume.ts';
 import { retryJob } from '../../runs/retry.ts';
@@ -14,7 +14,7 @@ import { leaveSeat, redraw, takeSeat } from './stage.tsx';
 async function send(client: Client, run: OpenRun, order: Order): Promise<void> {
   if (order.action === 'resume') return resumeRun(client, await readRow(client, run.execution));
   if (order.action === 'retry') return retryJob(client, run, order.job);
-  if (order.action === 'approve') renewEnvironment(run.id, process.env);
+  if (order.action === 'approve') return approveRun(client, run);
   return steer(client, run, order);
 }
 
