@@ -70,6 +70,7 @@ export type Session = z.infer<typeof sessionSchema>;
 export type CallEnd = z.infer<typeof callEndSchema>;
 export type CallResult = z.infer<typeof callResultSchema>;
 
-export function describeRoute({ provider, model }: Route): string {
-  return model ? `${provider}/${model}` : provider;
+/** `model` is the one that answered, where that is known. */
+export function describeRoute(route: Route, model = route.model): string {
+  return model ? `${route.provider}/${model}` : route.provider;
 }

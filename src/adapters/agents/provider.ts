@@ -12,7 +12,7 @@ export interface Provider {
   models: RegExp;
   smallModel: string;
   /** The model that the user has chosen in its own settings. */
-  chosenModel?(env: Environment): string | undefined;
+  chosenModel(env: Environment): string | undefined;
   /** Its logins, settings and past sessions, which no sandbox may read. */
   privatePaths(env: Environment): string[];
   /** The files that a container needs to be logged in, by their place in its home. */

@@ -26,7 +26,7 @@ export function staffOf(
     try {
       const route = (provider ?? model) ? resolveRoute(settings, { provider, model, pool }, env) : ofRun;
       // So that the plan shows the exact model, wherever the user has chosen one.
-      const exact = route.model ?? providerNamed(route.provider).chosenModel?.(env);
+      const exact = route.model ?? providerNamed(route.provider).chosenModel(env);
       return { ...member, name, route: { ...route, model: exact } };
     } catch (error) {
       throw new LocusError(`${teamsFile}, member ${name}: ${messageOf(error)}`);

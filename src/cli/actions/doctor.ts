@@ -1,6 +1,6 @@
 import { checkLogin as checkProviderLogin, checkSandbox } from '../../adapters/agents/check.ts';
 import { resolveRoute } from '../../adapters/agents/route.ts';
-import { tryGit } from '../../adapters/git/git.ts';
+import { checkIdentity } from '../../adapters/git/commit.ts';
 import { checkLogin } from '../../adapters/github/facts.ts';
 import { checkGhVersion } from '../../adapters/github/gh.ts';
 import { readGit } from '../../adapters/project/git.ts';
@@ -25,11 +25,7 @@ async function git(project: Project | undefined): Promise<string> {
   const [version, major, minor] = /(\d+)\.(\d+)\.\d+/.exec(printed) ?? [];
   if (!version || Number(major) * 1000 + Number(minor) < 2031)
     throw new LocusError('Install git 2.31 or later.');
-  if (project && !(await tryGit(project, ['var', 'GIT_AUTHOR_IDENT'])).ok) {
-    throw new LocusError(
-      'git does not know who commits. Set user.name and user.email with `git config --global`.',
-    );
-  }
+  if (project) await checkIdentity(project);
   return version;
 }
 

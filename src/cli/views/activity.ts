@@ -38,7 +38,7 @@ export function activityOf(events: RunEvent[]): Activity[] {
   return events.flatMap((event) => {
     view = reduce(view, event);
     const job = 'job' in event ? view.jobs.find(({ id }) => id === event.job) : undefined;
-    const model = job && describeRoute({ ...job.route, model: job.model ?? job.route.model });
+    const model = job && describeRoute(job.route, job.model);
     return told(event).map((what) => ({ at: event.at, ...what, job: job?.id, member: job?.member, model }));
   });
 }

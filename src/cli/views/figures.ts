@@ -15,6 +15,11 @@ export function describeTokens(tokens: number): string {
   return tokens < 1e6 ? `${(tokens / 1e3).toFixed(1)}k` : `${(tokens / 1e6).toFixed(1)}M`;
 }
 
+export function describeBudget(budget: Budget): string {
+  const limits = Object.entries(budget).map(([name, amount]) => `${name}=${JSON.stringify(amount)}`);
+  return `Budget: ${limits.join(' ')}`;
+}
+
 /** What has been spent, each amount beside its limit where there is one. */
 export function describeSpend(spend: Spend, { calls, tokens, costUsd, minutes }: Budget = {}): string {
   const of = (limit: number | undefined, text: (limit: number) => string): string =>

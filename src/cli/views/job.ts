@@ -9,7 +9,7 @@ import { describeStep } from './progress.ts';
 
 /** Who works on a job: its member, and the model that last answered. */
 export function describeWorker({ member, route, model }: JobView, liveModel?: string): string {
-  const who = describeRoute({ ...route, model: liveModel ?? model ?? route.model });
+  const who = describeRoute(route, liveModel ?? model);
   return member ? `${member} (${who})` : who;
 }
 

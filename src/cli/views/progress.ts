@@ -6,6 +6,7 @@ import { jobName } from '../../domain/run-plan.ts';
 import { describeDuration, oneLine } from '../../domain/text.ts';
 import { tell } from '../output.ts';
 import type { Display } from '../runs/follow.ts';
+import { describeBudget } from './figures.ts';
 
 const steps = {
   prepare: 'Preparing the worktree',
@@ -42,7 +43,7 @@ export function describeEvent(event: RunEvent): string | undefined {
       return describeStep(event);
     case 'call': {
       const { route, result, spend } = event;
-      const who = describeRoute({ ...route, model: result.model ?? route.model });
+      const who = describeRoute(route, result.model);
       return `${who}: ${result.end.kind} after ${describeDuration(spend.agentMs)}, cost ${describeCost(spend)}`;
     }
     case 'checkpoint':
@@ -52,11 +53,7 @@ export function describeEvent(event: RunEvent): string | undefined {
     case 'note':
       return event.text;
     case 'budget':
-      return Object.keys(event.budget).length > 0
-        ? `Budget: ${Object.entries(event.budget)
-            .map((limit) => limit.join('='))
-            .join(', ')}`
-        : undefined;
+      return Object.keys(event.budget).length > 0 ? describeBudget(event.budget) : undefined;
     case 'job-reset':
       return `Starting again (${event.why})`;
     case 'job-ended':

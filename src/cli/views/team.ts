@@ -1,19 +1,14 @@
 import { describeRoute, type Route } from '../../domain/agent.ts';
-import type { Budget } from '../../domain/budget.ts';
 import type { RunView } from '../../domain/run-view.ts';
 import { teamPlanSchema } from '../../domain/team/dispatch.ts';
 import type { Team } from '../../domain/team/team.ts';
 import { paragraphs } from '../../domain/text.ts';
+import { describeBudget } from './figures.ts';
 import { renderGraph } from './graph.ts';
 import { table } from './table.ts';
 
 function exactRoute(route: Route): string {
   return route.model ? describeRoute(route) : `${route.provider}, its default model`;
-}
-
-function budgetLine(budget: Budget): string {
-  const limits = Object.entries(budget).map(([name, amount]) => `${name}=${JSON.stringify(amount)}`);
-  return `Budget: ${limits.join(' ')}`;
 }
 
 /** All that a person needs to approve a team's plan. */
@@ -27,7 +22,7 @@ export function renderProposal({ id, proposal, budget }: RunView): string {
         `${job.id}: ${job.member} (${exactRoute(job.route)}), ${job.access} access\n${job.task.trim().replaceAll(/^/gm, '  ')}`,
     ),
     renderGraph(jobs, String),
-    [reviewer && `Review: ${reviewer}. Findings go to ${mender}.`, budgetLine(budget)]
+    [reviewer && `Review: ${reviewer}. Findings go to ${mender}.`, describeBudget(budget)]
       .filter(Boolean)
       .join('\n'),
   );
@@ -84,6 +79,6 @@ export function renderTeam(team: Team): string {
   return paragraphs(
     [team.name, team.description].filter(Boolean).join(': '),
     table(rows),
-    `Policy: ${policy.join(' ')}\n${budgetLine(team.budget)}`,
+    `Policy: ${policy.join(' ')}\n${describeBudget(team.budget)}`,
   );
 }
