@@ -14,7 +14,7 @@ import { inContainer } from './docker.ts';
 import { credentialNames, withoutCredentials, withoutGitLocation } from './environment.ts';
 import { sandboxHint } from './hint.ts';
 import { policyFor } from './policy.ts';
-import { runtimeSettings } from './runtime.ts';
+import { runtimeFolder, runtimeSettings } from './runtime.ts';
 
 export interface CommandRequest {
   /** Private to this one run of the command. */
@@ -101,12 +101,19 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
 
   const srt = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/dist/cli.js');
   const env = withoutCredentials(confinement.env, settings.passEnv);
+  const sockets = runtimeFolder(env);
   return {
     argv: [process.execPath, srt, '--settings', settingsFile, '--', ...argv],
     // srt fills the folder that it starts in with unreadable placeholders, on which formatters and git would trip.
     cwd: homeFolder('cache', 'empty'),
-    env: { ...env, ...policy.cacheEnv, ...extraEnv, CLAUDE_CODE_TMPDIR: policy.scratch },
+    env: {
+      ...env,
+      ...policy.cacheEnv,
+      ...extraEnv,
+      TMPDIR: sockets.path,
+      CLAUDE_CODE_TMPDIR: policy.scratch,
+    },
     stdin,
-    leftovers: { scratch: policy.scratch },
+    leftovers: { scratch: policy.scratch, command: sockets.removal },
   };
 }

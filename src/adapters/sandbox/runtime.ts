@@ -1,7 +1,9 @@
 // Anthropic's sandbox runtime: Claude has it built in, and Locus runs it as `srt` around commands.
+import { mkdtempSync } from 'node:fs';
 import type { Environment } from '../../domain/repository.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { oneLine } from '../../domain/text.ts';
+import type { Leftovers } from '../process/folder.ts';
 import { askProgram, findProgram } from '../process/program.ts';
 import { patternFor, type Policy } from './confinement.ts';
 
@@ -13,6 +15,15 @@ export function runtimeSettings({ denyRead, allowWrite, denyWrite, allowHosts }:
     // Tests listen on ports. On Linux each command has a loopback of its own, so this matters only on macOS.
     network: { allowedDomains: allowHosts, deniedDomains: [], allowLocalBinding: true },
   };
+}
+
+/**
+ * A TMPDIR for the runtime itself, and the command that removes it. The runtime names a socket there after its process
+ * id and leaves it behind, to block the next user who gets that id. It is in /tmp, as a socket's path must be short.
+ */
+export function runtimeFolder({ PATH }: Environment): { path: string; removal: Leftovers['command'] } {
+  const path = mkdtempSync('/tmp/locus-srt-');
+  return { path, removal: { file: 'rm', args: ['-rf', path], env: { PATH } } };
 }
 
 export function sandboxError(cause: string, fix: string): LocusError {

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord } from '../../../src/adapters/process/folder.ts';
 import { listProcesses } from '../../../src/adapters/process/identity.ts';
@@ -41,6 +42,31 @@ describeIsolated('in the sandbox (needs Linux namespaces)', () => {
       output: 'in\na "b" $c !d 2\n',
     });
     expect(readdirSync(join(place.base, 'locus/cache/tmp'))).toEqual([]);
+  });
+
+  test("other users' stale sockets do not block a command, and it leaves none of its own", async () => {
+    place.env.TMPDIR = join(place.base, 'shared');
+    // A folder stands for another user's socket: it cannot be unlinked either, even by root.
+    const { pid: last } = spawnSync('true');
+    for (let pid = last; pid < last + 2000; pid++)
+      mkdirSync(join(place.env.TMPDIR, `srt-mux-${pid}-0.sock`), { recursive: true });
+
+    const folder = place.newFolder();
+    const running = run('touch started; until [ -e go ]; do sleep 0.02; done', { folder });
+    await Promise.race([running, fileAppears(join(place.worktree, 'started'))]);
+    const sockets = readRecord(folder).leftovers.command.args.at(-1);
+    const made = readdirSync(sockets);
+    writeFiles(place.worktree, { go: '' });
+
+    expect(await running).toMatchObject({ passed: true });
+    expect(made).toContainEqual(expect.stringMatching(/^srt-mux-/));
+    expect(existsSync(sockets)).toBe(false);
+  });
+
+  test("a command runs when the user's TMPDIR is too long to hold a socket", async () => {
+    place.env.TMPDIR = join(place.base, 'long'.repeat(30));
+    mkdirSync(place.env.TMPDIR);
+    expect(await run('mktemp')).toMatchObject({ passed: true });
   });
 
   test('a timeout, a stop and a signal from outside are never a pass', async () => {
