@@ -22,8 +22,11 @@ export function findTemporal(): string | undefined {
 }
 
 async function download(name: string): Promise<Buffer> {
-  const response = await fetch(`${release}/${name}`);
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  const url = `${release}/${name}`;
+  const response = await fetch(url).catch(({ cause }: { cause?: NodeJS.ErrnoException }) => {
+    throw new Error(`${url} could not be reached: ${cause?.code ?? messageOf(cause)}`);
+  });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   return Buffer.from(await response.arrayBuffer());
 }
 
