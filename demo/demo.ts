@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { probeRuntime } from '../src/adapters/sandbox/runtime.ts';
 import { answered, finding, reviewed } from '../test/support/review.ts';
 import type { ScriptedCall } from '../test/support/scripted-agent.ts';
 import * as team from '../test/support/team.ts';
@@ -10,7 +11,18 @@ console.log(`This demo runs the real Locus CLI, Temporal, git and gh on a small 
 Two things are stand-ins: GitHub is a local fake, and the agent follows a script. No model is called,
 no account is used, and the costs are made up.`);
 
-const world = await startWorld({ files, env: { TERM: process.env.TERM, LANG: process.env.LANG } });
+// Containers and Ubuntu 24.04 forbid the sandbox's namespaces. All that runs here is the demo's own code.
+const enabled = await probeRuntime(process.env).then(
+  () => true,
+  () => false,
+);
+if (!enabled) console.log('The sandbox cannot start on this machine, so the demo runs without it.');
+
+const world = await startWorld({
+  files,
+  settings: { sandbox: { enabled } },
+  env: { TERM: process.env.TERM, LANG: process.env.LANG },
+});
 const { agent, github } = world;
 process.on('SIGINT', () => {}); // The command in progress takes Ctrl-C, and the demo then tidies up.
 
