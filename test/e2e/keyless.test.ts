@@ -116,8 +116,13 @@ isolatedTest('what it copies from a history executes nothing, also after it term
   const { world, command, finish, service, history, start, closed } = await midRun();
   const [runEvents, jobEvents] = [await history(run), await history(job)];
   const inputOf = (events: typeof runEvents) => events[0].workflowExecutionStartedEventAttributes!.input;
-  await service.terminateWorkflowExecution({ namespace, workflowExecution: run });
+  await service.terminateWorkflowExecution({
+    namespace,
+    workflowExecution: run,
+    reason: 'Too\n\u001B[2Jlarge',
+  });
   await Promise.all([command, closed(job)]);
+  expect((await command).stdout).toContain('The run was terminated in Temporal: "Too large".');
   finish();
   await world.agent.calls[0].ended;
   const [worktree] = world.worktrees();

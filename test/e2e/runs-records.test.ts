@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Connection } from '@temporalio/client';
 import { until, type World, writeFile } from '../support/world.ts';
 import { numbered, openWorld } from '../support/worlds.ts';
 
@@ -148,6 +149,19 @@ test('status says what needs the user, and clean frees only what exists elsewher
     `worktree ${idle.id}-1`,
   ]);
   expect(existsSync(cwd)).toBe(true);
+
+  // A clean-up that was cut short has deleted a job's history.
+  const connection = await Connection.connect({ address: `127.0.0.1:${world.engine().port}` });
+  const { workflowService: service } = connection;
+  const [namespace, execution] = ['default', { workflowId: 'locus/github.com/acme/app/job/issue-1' }];
+  await service.deleteWorkflowExecution({ namespace, workflowExecution: execution });
+  await until(() => service.describeWorkflowExecution({ namespace, execution }).then(() => false, Boolean));
+  await connection.close();
+  for (const command of ['show', 'attach'])
+    expect(await locus('runs', command, '1')).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining(merged.lanes[0].pullRequest.url),
+    });
 
   // With its worktree gone, a ref is all that keeps the commit that was never pushed.
   rmSync(join(world.locusHome, 'worktrees', `${unpushed.id}-1`), { recursive: true });

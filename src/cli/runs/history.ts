@@ -3,6 +3,7 @@ import { type Client, isGrpcServiceError } from '@temporalio/client';
 import * as z from 'zod';
 import type { Execution } from '../../activities/run-list.ts';
 import { type RunEvent, runEventSchema } from '../../domain/events.ts';
+import { inert, oneLine } from '../../domain/text.ts';
 import { isPool } from '../../worker/client.ts';
 import { assertEngineRuns } from '../../worker/engine.ts';
 import { decode } from '../../activities/payload.ts';
@@ -24,6 +25,13 @@ const eventsSchema = z.array(runEventSchema).catch([]);
 
 /** Cancelled, past its deadline, internal, unavailable: the server is restarting, or the laptop has slept. */
 const lostConnection = new Set<number>([1, 4, 13, 14]);
+
+/** For a workflow that `clean` or a pool's retention has deleted. With archival on, Temporal calls that a bad argument. */
+export function ignoreGone(error: unknown): undefined {
+  if (isGrpcServiceError(error) && (error.code === 5 || error.details.includes('may have passed retention')))
+    return undefined;
+  throw error;
+}
 
 async function* pages(
   client: Client,
@@ -61,14 +69,13 @@ async function* pages(
 /** What Temporal itself did to a run, in the run's own terms. */
 function fromTemporal(event: HistoryEvent): RunEvent[] {
   const at = Number(event.eventTime?.seconds) * 1000 + 999;
-  if (event.workflowExecutionTerminatedEventAttributes ?? event.workflowExecutionFailedEventAttributes) {
+  const terminated = event.workflowExecutionTerminatedEventAttributes;
+  if (terminated ?? event.workflowExecutionFailedEventAttributes) {
+    // The server gives one when a history or a message is too large, but anyone may have written it.
+    const reason = oneLine(inert(terminated?.reason ?? ''));
+    const how = reason ? `terminated in Temporal: "${reason}"` : 'ended from outside Locus';
     return [
-      {
-        type: 'run-ended',
-        at,
-        status: 'stopped',
-        answer: 'The run was ended from outside Locus. Its worktrees are kept.',
-      },
+      { type: 'run-ended', at, status: 'stopped', answer: `The run was ${how}. Its worktrees are kept.` },
     ];
   }
   if (!event.workflowTaskFailedEventAttributes?.failure?.applicationFailureInfo) return [];
@@ -102,7 +109,10 @@ async function readHistory(
       if (listener.follow) await children.get(closed ?? '');
       const child = started?.workflowExecution as Execution | undefined;
       if (!child) continue;
-      const reading = readHistory(client, child, listener, true);
+      const reading = readHistory(client, child, listener, true).catch((error: unknown) => {
+        listener.open?.delete(child.runId);
+        ignoreGone(error);
+      });
       reading.catch(() => {}); // It is awaited below.
       children.set(child.runId, reading);
     }

@@ -8,6 +8,7 @@ import { discardResult, worktreesOf } from '../../adapters/team/result.ts';
 import { checkpointRef } from '../../domain/run-plan.ts';
 import type { Selection } from './find.ts';
 import { readView } from './follow.ts';
+import { ignoreGone } from './history.ts';
 
 /** Something that takes room. It can be freed, or else `kept` says why not. */
 export type Litter = { what: string; paths: string[] } & ({ free: () => Promise<void> } | { kept: string });
@@ -27,7 +28,7 @@ async function forget({ client, project, run }: Selection, paths: string[]): Pro
   }))
     executions.push({ workflowId, runId });
   for (const workflowExecution of [...executions, run.execution])
-    await client.workflowService.deleteWorkflowExecution({ namespace, workflowExecution });
+    await client.workflowService.deleteWorkflowExecution({ namespace, workflowExecution }).catch(ignoreGone);
 }
 
 function whyKept({ id, kind }: ListedRun): string {
@@ -41,7 +42,10 @@ export async function litterOf(selection: Selection, isOld: boolean): Promise<Li
   const { project, run } = selection;
   const names = worktreesOf(run.id);
   if (names.length === 0 && !isOld) return [];
-  const copied = await findCopied(project, await readView(selection));
+  // The list is a moment behind a deletion.
+  const view = await readView(selection).catch(ignoreGone);
+  if (!view) return [];
+  const copied = await findCopied(project, view);
   const litter: Litter[] = [];
   for (const name of names) {
     const worktree = worktreeOf(project, name);
