@@ -1,14 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure, CancelledFailure } from '@temporalio/common';
 import type { Effort } from '../adapters/job/workplace.ts';
 import { diskFull, isDiskFull, messageOf, TransientError } from '../domain/errors.ts';
 import type { LiveDetail } from '../domain/events.ts';
 import { parseActivityId } from '../domain/orders.ts';
+import { lookUp } from './look-up.ts';
 
 interface Flight {
   controller: AbortController;
   result: Promise<unknown>;
   live: { detail?: LiveDetail };
+  /** How many attempts wait for it. */
+  attendants: number;
+  settled: boolean;
 }
 
 /**
@@ -17,6 +22,7 @@ interface Flight {
  */
 const flights = new Map<string, Flight>();
 const heartbeatMs = 250;
+const askAgainMs = 1000;
 const keepResultMs = 10 * 60_000;
 
 function toFailure(error: unknown, signal: AbortSignal): Error {
@@ -34,10 +40,26 @@ function launch(work: (effort: Effort) => Promise<unknown>, retried: boolean): F
   const result = Promise.resolve()
     .then(() => work({ signal, retried, report: (detail) => void (live.detail = detail) }))
     .catch((error: unknown) => Promise.reject(toFailure(error, signal)));
-  return { controller, result, live };
+  const flight = { controller, result, live, attendants: 0, settled: false };
+  const settle = (): void => void (flight.settled = true);
+  result.then(settle, settle);
+  return flight;
+}
+
+async function hasClosed({ client, info: { workflowExecution: own } }: Context): Promise<boolean> {
+  return own !== undefined && !(await lookUp(client, own.workflowId, own.runId)).open;
+}
+
+/** To an attempt, a termination looks like an outage. With no attempt there is no heartbeat either, so this asks. */
+async function stopOnceClosed(flight: Flight, context: Context): Promise<void> {
+  while (flight.attendants === 0 && !flight.settled) {
+    if (await hasClosed(context).catch(() => false)) return flight.controller.abort();
+    await sleep(askAgainMs, undefined, { ref: false });
+  }
 }
 
 async function attend(key: string, flight: Flight, context: Context): Promise<unknown> {
+  flight.attendants++;
   const beat = setInterval(() => context.heartbeat(flight.live.detail), heartbeatMs);
   // Of the causes of a cancellation, only the workflow's own request means "stop the work".
   const cancelled = context.cancelled.catch((error: unknown) => {
@@ -49,6 +71,8 @@ async function attend(key: string, flight: Flight, context: Context): Promise<un
     return await Promise.race([flight.result, cancelled]);
   } finally {
     clearInterval(beat);
+    flight.attendants--;
+    void stopOnceClosed(flight, context);
     const forget = (): void => void flights.delete(key);
     const isAbandoned = context.cancellationSignal.aborted && !flight.controller.signal.aborted;
     flight.result.then(() => (isAbandoned ? setTimeout(forget, keepResultMs).unref() : forget()), forget);

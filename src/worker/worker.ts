@@ -6,6 +6,7 @@ import { createWorker, withWorkflows } from './create-worker.ts';
 import { idleExitCode, namespace, readKey, readState, taskQueue } from './engine-files.ts';
 import { untilIdle } from './idle.ts';
 import { eventually, isListening, loopback } from './port.ts';
+import { sweepTerminated } from './terminated.ts';
 
 const state = readState();
 if (!state) throw new Error('The worker is started by the locus command.');
@@ -26,5 +27,5 @@ const worker = await createWorker(readKey(), {
   ...withWorkflows,
 });
 
-await Promise.race([worker.run(), untilIdle(client)]);
+await Promise.race([worker.run(), untilIdle(client), sweepTerminated(client)]);
 process.exit(idleExitCode);

@@ -123,8 +123,9 @@ isolatedTest('what it copies from a history executes nothing, also after it term
   });
   await Promise.all([command, closed(job)]);
   expect((await command).stdout).toContain('The run was terminated in Temporal: "Too large".');
-  finish();
+  // The agent is still held, so it ends only if it is stopped.
   await world.agent.calls[0].ended;
+  finish();
   const [worktree] = world.worktrees();
   rmSync(worktree, { recursive: true });
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection } from '@temporalio/client';
 import { isolatedTest } from '../support/isolated.ts';
 import { until, type World, writeFile } from '../support/world.ts';
 import { gate, numbered, openWorld } from '../support/worlds.ts';
@@ -39,6 +40,26 @@ isolatedTest.each(['worker', 'server'] as const)(
     expect(world.log('1').match(/first-half\.txt|Nearly there/g)).toEqual(['first-half.txt', 'Nearly there']);
   },
 );
+
+isolatedTest('a run that is terminated with no worker leaves no agent and no environment', async () => {
+  const { world, call } = await midAgent();
+  const connection = await Connection.connect({ address: `127.0.0.1:${world.engine().port}` });
+  const { workflowService: service } = connection;
+  const [namespace, workflowId] = ['default', 'locus/github.com/acme/app/run/issues-1'];
+  process.kill(world.pidOf('worker'), 'SIGSTOP');
+  await service.terminateWorkflowExecution({ namespace, workflowExecution: { workflowId } });
+  const query = "ExecutionStatus = 'Terminated'";
+  await until(
+    async () => (await service.listWorkflowExecutions({ namespace, query })).executions.length === 2,
+  );
+  await connection.close();
+  world.kill('worker');
+
+  await call.ended;
+  await until(() => readdirSync(join(world.locusHome, 'private/runs')).length === 0);
+  expect(world.strays()).toEqual([]);
+  expect(readFileSync(join(call.cwd, 'first-half.txt'), 'utf8')).toBe('done');
+});
 
 isolatedTest(
   'a killed CLI, and then a killed supervisor, leave a run that the same command attaches to',

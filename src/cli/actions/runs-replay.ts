@@ -1,3 +1,4 @@
+import { readInput } from '../../activities/look-up.ts';
 import { checkRun } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
@@ -8,7 +9,6 @@ import { flagsOf, type RunOptions } from '../commands/run-options.ts';
 import { tell } from '../output.ts';
 import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { checkoutOf, type Selection, selectRun } from '../runs/find.ts';
-import { readInput } from '../runs/history.ts';
 import { mergeFlags } from '../runs/resume.ts';
 import { type OpenRun, startRun } from '../runs/start.ts';
 import { replayTeamRun } from '../runs/team-start.ts';

@@ -133,9 +133,3 @@ export async function readRun(client: Client, execution: Execution): Promise<Run
   await streamRun(client, execution, { onEvents: (events) => all.push(...events) });
   return all.toSorted((a, b) => a.at - b.at);
 }
-
-/** What a run was started with. */
-export async function readInput(client: Client, execution: Execution): Promise<unknown> {
-  const { value: page } = await pages(client, execution).next();
-  return decode(client, page?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads?.[0]);
-}

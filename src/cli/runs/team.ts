@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { readInput } from '../../activities/look-up.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { pickRun } from '../../domain/run-reference.ts';
 import type { RunView } from '../../domain/run-view.ts';
@@ -6,7 +7,6 @@ import { type TeamRun, teamRunSchema } from '../../domain/team/dispatch.ts';
 import { assignee, findMember } from '../../domain/team/team.ts';
 import { openEngines, openOrigin, type Selection } from './find.ts';
 import { readView } from './follow.ts';
-import { readInput } from './history.ts';
 import type { OpenRun } from './start.ts';
 
 /** The team run that a command names, with the checkout that it was started in. `last` skips other kinds of run. */

@@ -1,5 +1,6 @@
 // A worker may be cut off, or not running, when a job moves or a run ends. So nobody tells it: it asks.
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
+import { lookUp } from '../../activities/look-up.ts';
 import { hasProcesses, stopProcesses } from '../../adapters/job/workplace.ts';
 import { removeShared } from '../../adapters/pool/checkpoints.ts';
 import { readClaims, runsWithFolders } from '../../adapters/pool/claims.ts';
@@ -8,24 +9,6 @@ import type { Host } from '../../adapters/pool/host.ts';
 import { removeRunFolder } from '../../adapters/run-folder.ts';
 import { discardResult } from '../../adapters/team/result.ts';
 import { runRowSchema } from '../../domain/run-row.ts';
-
-const deadlineMs = 3000;
-
-async function lookUp(
-  client: Client,
-  workflowId: string,
-  runId?: string,
-): Promise<{ open: boolean; memo?: Record<string, unknown> }> {
-  try {
-    const { status, memo } = await client.withDeadline(Date.now() + deadlineMs, () =>
-      client.workflow.getHandle(workflowId, runId).describe(),
-    );
-    return { open: status.name === 'RUNNING', memo };
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return { open: false };
-    throw error;
-  }
-}
 
 async function tidy({ turns }: Host, clone: Clone, id: string, isDone: boolean): Promise<void> {
   for (const [worktree, turn] of turns) {
