@@ -4,9 +4,9 @@ import { shortHash } from '../../adapters/hash.ts';
 import type { Project } from '../../adapters/project/project.ts';
 import { readEnvironment } from '../../adapters/run-folder.ts';
 import { runWorkflowId } from '../../domain/run-plan.ts';
-import { callsToday, type WatchRun, watchRunPrefix } from '../../domain/watch/bounds.ts';
+import { callsToday, dayMs, type WatchRun, watchRunPrefix } from '../../domain/watch/bounds.ts';
 import type { Survey, Watch } from '../../domain/watch/state.ts';
-import { type ListedRun, listOpenRuns, listRuns } from '../run-list.ts';
+import { type ListedRun, listRuns } from '../run-list.ts';
 import type { Starter } from '../run-start.ts';
 
 /** What a watch's activities work with. */
@@ -22,16 +22,39 @@ export function openLook(watch: Watch): Look {
   return { watch, client, env, taskQueue: info.taskQueue, project: { ...watch.context, env } };
 }
 
-export async function listWatchRuns(client: Client, project: string): Promise<(WatchRun & ListedRun)[]> {
-  const filter = `WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project, watchRunPrefix()))}`;
-  const runs = await listRuns(client, project, { filter });
+/** The runs that bounds and waits depend on. */
+export interface Runs {
+  /** Whoever started them. */
+  open: ListedRun[];
+  /** The watch's own that are open, or ended in the last day. */
+  recent: (WatchRun & ListedRun)[];
+}
+
+function startsWith(project: string, name: string): string {
+  return `WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project, name))}`;
+}
+
+function named(project: string, runs: ListedRun[]): (WatchRun & ListedRun)[] {
   return runs.map((run) => ({ ...run, name: run.execution.workflowId.slice(runWorkflowId(project).length) }));
 }
 
-/** All that work can wait for. Reading it asks nothing of GitHub. */
-export async function readCircumstances({ client, watch }: Look, { openIssues }: Survey): Promise<string> {
+export async function readRuns(client: Client, project: string): Promise<Runs> {
+  const today = `CloseTime >= '${new Date(Date.now() - dayMs).toISOString()}'`;
+  const filter = `(ExecutionStatus = 'Running' OR (${startsWith(project, watchRunPrefix())} AND ${today}))`;
+  const runs = await listRuns(client, project, { filter });
+  const recent = named(project, runs).filter(({ name }) => name.startsWith(watchRunPrefix()));
+  return { open: runs.filter(({ open }) => open), recent };
+}
+
+/** Every run that a watch has started for an issue or a pull request. */
+export async function listRunsFor({ client, watch }: Look, number: number): Promise<WatchRun[]> {
   const { project } = watch.context;
-  const [open, own] = await Promise.all([listOpenRuns(client, project), listWatchRuns(client, project)]);
-  const states = [open, own].map((runs) => runs.map(({ id, status }) => `${id} ${status}`));
-  return shortHash([states, callsToday(own, Date.now()), openIssues]);
+  const filter = startsWith(project, watchRunPrefix(number));
+  return named(project, await listRuns(client, project, { filter }));
+}
+
+/** All that work can wait for. */
+export function circumstancesOf({ open, recent }: Runs, { openIssues }: Survey): string {
+  const states = [open, recent].map((runs) => runs.map(({ id, status }) => `${id} ${status}`));
+  return shortHash([states, callsToday(recent, Date.now()), openIssues]);
 }

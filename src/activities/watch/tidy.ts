@@ -7,12 +7,12 @@ import { discardResult } from '../../adapters/team/result.ts';
 import { watchRunPrefix } from '../../domain/watch/bounds.ts';
 import type { Survey } from '../../domain/watch/state.ts';
 import { listRuns } from '../run-list.ts';
-import { listWatchRuns, type Look } from './look.ts';
+import type { Look, Runs } from './look.ts';
 
 /** Stops the watch's runs whose issue or pull request was closed, or lost its label. Their work is kept. */
-export async function stopUnwanted({ client, watch }: Look, { items }: Survey): Promise<void> {
+export async function stopUnwanted({ client }: Look, { recent }: Runs, { items }: Survey): Promise<void> {
   const wanted = items.filter(({ abandoned }) => !abandoned).map(({ number }) => watchRunPrefix(number));
-  for (const { open, name, execution } of await listWatchRuns(client, watch.context.project)) {
+  for (const { open, name, execution } of recent) {
     if (!open || wanted.some((prefix) => name.startsWith(prefix))) continue;
     const handle = client.workflow.getHandle(execution.workflowId, execution.runId);
     await handle.cancel().catch((error: unknown) => {
@@ -25,6 +25,7 @@ export async function stopUnwanted({ client, watch }: Look, { items }: Survey): 
 export async function tidyMerged({ client, project, watch }: Look, numbers: number[]): Promise<void> {
   if (numbers.length === 0) return;
   const merged = (await readDetails(project, numbers)).pullRequests.filter(({ state }) => state === 'merged');
+  if (merged.length === 0) return;
   const heads = new Set(merged.map(({ head }) => head));
   for (const { id, root, status, branches = [] } of await listRuns(client, watch.context.project)) {
     // Only a run that is done has pushed all its work.

@@ -5,7 +5,7 @@ import { githubFor } from '../../adapters/sources/repository.ts';
 import { LocusError, TransientError } from '../../domain/errors.ts';
 import { newsIn, type Seen, type Survey, type Watch } from '../../domain/watch/state.ts';
 import { activity } from '../activity.ts';
-import { openLook, readCircumstances } from './look.ts';
+import { circumstancesOf, openLook, readRuns } from './look.ts';
 import { stopUnwanted, tidyMerged } from './tidy.ts';
 import { tendIssue, tendPullRequest, type Verdict } from './work.ts';
 
@@ -17,7 +17,8 @@ export const awaitNews = activity(async ({ signal }, watch: Watch, atOnce: boole
     if (!rested) await sleep(context.settings.watch.intervalSeconds * 1000, undefined, { signal });
     const look = openLook(watch);
     const found = await survey(githubFor(look.project));
-    const { due, gone } = newsIn(found, seen, waiting ? await readCircumstances(look, found) : undefined);
+    const runs = waiting ? await readRuns(look.client, context.project) : undefined;
+    const { due, gone } = newsIn(found, seen, runs && circumstancesOf(runs, found));
     if (due.length + gone.length > 0) return found;
   }
 });
@@ -31,24 +32,26 @@ function explain(error: unknown): Verdict {
 /** It is safe to repeat: what it has started shows in the list of runs, and what it has said in its markers. */
 export const actOnNews = activity(async ({ signal }, watch: Watch, found: Survey): Promise<Seen[]> => {
   const look = openLook(watch);
-  const circumstances = await readCircumstances(look, found);
+  let runs = await readRuns(look.client, watch.context.project);
+  const circumstances = circumstancesOf(runs, found);
   const { due, gone } = newsIn(found, watch.seen, circumstances);
   const pullRequestsIn = (items: Survey['items']): number[] =>
     items.flatMap(({ number, kind, abandoned }) => (kind === 'pull-request' && !abandoned ? number : []));
-  await stopUnwanted(look, found);
+  await stopUnwanted(look, runs, found);
   await tidyMerged(look, pullRequestsIn(gone)).catch(explain);
 
   const numbers = pullRequestsIn(due);
   const pullRequests = numbers.length > 0 ? (await readDetails(look.project, numbers)).pullRequests : [];
   const tend = async ({ number, kind }: Survey['items'][number]): Promise<Verdict> => {
-    if (kind === 'issue') return tendIssue(look, number);
+    if (kind === 'issue') return tendIssue(look, runs, number);
     const pullRequest = pullRequests.find((one) => one.number === number);
-    return pullRequest ? tendPullRequest(look, pullRequest) : { note: 'Its issue is closed.' };
+    return pullRequest ? tendPullRequest(look, runs, pullRequest) : { note: 'Its issue is closed.' };
   };
   const seen = new Map(watch.seen.filter((one) => !gone.includes(one)).map((one) => [one.number, one]));
   for (const item of due) {
     signal.throwIfAborted();
-    const { note, waits } = await tend(item).catch(explain);
+    const { note, waits, started } = await tend(item).catch(explain);
+    if (started) runs = await readRuns(look.client, watch.context.project);
     const { number, kind, stamp } = item;
     seen.set(number, { number, kind, stamp, note, circumstances: waits ? circumstances : undefined });
   }

@@ -13,14 +13,15 @@ import { openFeedback } from '../../domain/review/feedback.ts';
 import { pullRequestRun } from '../../domain/review/runs.ts';
 import { count } from '../../domain/text.ts';
 import { allowance, callsToday, isAtWork, type WatchRun, watchRunPrefix } from '../../domain/watch/bounds.ts';
-import { type ListedRun, listOpenRuns } from '../run-list.ts';
+import type { ListedRun } from '../run-list.ts';
 import { type RunInput, startRunAs, withClaims } from '../run-start.ts';
-import { listWatchRuns, type Look } from './look.ts';
+import { listRunsFor, type Look, type Runs } from './look.ts';
 
 /** What became of an item. With `waits`, it is looked at again when a run has moved on. */
 export interface Verdict {
   note?: string;
   waits?: boolean;
+  started?: boolean;
 }
 
 type Work = Omit<RunInput, 'context' | 'flags'>;
@@ -44,14 +45,14 @@ async function start(
   const context = { ...watched, id: newRunId(), settings };
   const flags = { ...given, budget: { ...given.budget, calls } };
   let note = `Run ${context.id} has it.`;
-  await withClaims(look.client, context.project, async (open) => {
+  const runs = await withClaims(look.client, context.project, async (open) => {
     const work = await plan(open);
     if (typeof work !== 'string')
       return [await startRunAs(look, workflow, name, { ...work, context, flags })];
     note = work;
     return [];
   });
-  return { note, waits: true };
+  return { note, waits: true, started: runs.length > 0 };
 }
 
 async function sayOnce(look: Look, number: number, key: string, note: string): Promise<string> {
@@ -72,14 +73,14 @@ async function atDailyBound(
   return { note: await sayOnce(look, number, name, note), waits: true };
 }
 
-export async function tendPullRequest(look: Look, pullRequest: PullRequestDetail): Promise<Verdict> {
+export async function tendPullRequest(
+  look: Look,
+  { open, recent }: Runs,
+  pullRequest: PullRequestDetail,
+): Promise<Verdict> {
   if (whyNotIterate(pullRequest)) return {};
   const { number, headCommit } = pullRequest;
-  const { project, settings } = look.watch.context;
-  const [open, runs] = await Promise.all([
-    listOpenRuns(look.client, project),
-    listWatchRuns(look.client, project),
-  ]);
+  const { settings } = look.watch.context;
   const working = whoWrites(pullRequest, open.filter(isAtWork));
   if (working) return { note: working, waits: true };
 
@@ -91,17 +92,18 @@ export async function tendPullRequest(look: Look, pullRequest: PullRequestDetail
     points.map(({ id }) => id),
     8,
   )}`;
-  const tried = runs.find((run) => (points.length > 0 ? run.name === name : run.name.startsWith(repairs)));
+  const own = await listRunsFor(look, number);
+  const tried = own.find((run) => (points.length > 0 ? run.name === name : run.name.startsWith(repairs)));
   if (tried && !tried.open)
     return { note: `Run ${tried.id} did not mend it. Try \`locus iterate ${number}\`.` };
 
-  const rounds = runs.filter((run) => run.name.startsWith(watchRunPrefix(number))).length;
+  const rounds = own.length;
   if (rounds >= settings.watch.maxRounds) {
     const note = `\`locus watch\` has stopped here after ${count(rounds, 'round')} (\`watch.maxRounds\`). Go on with \`locus iterate ${number}\`.`;
     return { note: await sayOnce(look, number, `watch-rounds-${rounds}`, note) };
   }
-  const calls = allowance(runs, settings, Date.now());
-  if (calls === 0) return (await atDailyBound(look, runs, number, name)) ?? inLine;
+  const calls = allowance(recent, settings, Date.now());
+  if (calls === 0) return (await atDailyBound(look, recent, number, name)) ?? inLine;
   return start(
     look,
     ['runIterations', name],
@@ -110,20 +112,19 @@ export async function tendPullRequest(look: Look, pullRequest: PullRequestDetail
   );
 }
 
-export async function tendIssue(look: Look, number: number): Promise<Verdict> {
-  const { client, project, watch } = look;
-  const runs = await listWatchRuns(client, watch.context.project);
-  const own = runs.filter((run) => run.name.startsWith(watchRunPrefix(number)));
+export async function tendIssue(look: Look, { recent }: Runs, number: number): Promise<Verdict> {
+  const { project, watch } = look;
+  const own = await listRunsFor(look, number);
   const begun = own.find(({ open }) => open);
   if (begun) return { note: `Run ${begun.id} has it.`, waits: true };
-  const calls = allowance(runs, watch.context.settings, Date.now());
-  if (calls === 0 && runs.some(isAtWork)) return inLine;
+  const calls = allowance(recent, watch.context.settings, Date.now());
+  if (calls === 0 && recent.some(isAtWork)) return inLine;
 
   const { at, labels } = await readAutoLabel(githubFor(project), number);
   const name = watchRunPrefix(number) + shortHash(at, 8);
   const isDelivered = statusOf(labels) === 'in-review' || statusOf(labels) === 'done';
   if (isDelivered || own.some((run) => run.name === name)) return {};
-  if (calls === 0) return (await atDailyBound(look, runs, number, name)) ?? inLine;
+  if (calls === 0) return (await atDailyBound(look, recent, number, name)) ?? inLine;
 
   const reading = await readIssueWork(project, [number], fetchBranches(project));
   // Asked again, so that no edit can slip in between the question and the text.

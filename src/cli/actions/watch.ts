@@ -1,5 +1,5 @@
 import { type Client, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
-import { listWatchRuns } from '../../activities/watch/look.ts';
+import { readRuns } from '../../activities/watch/look.ts';
 import { checkProvider } from '../../adapters/agents/check.ts';
 import { checkIdentity } from '../../adapters/git/commit.ts';
 import { checkLogin } from '../../adapters/github/facts.ts';
@@ -85,7 +85,7 @@ export async function status(options: JsonOption): Promise<void> {
   const project = projectKey(await openProject(process.cwd(), process.env));
   const client = await connectIfUsed();
   const { seen = [], ...watch } = client ? await readWatch(client, project) : { watching: false };
-  const runs = client ? await listWatchRuns(client, project) : [];
+  const runs = client ? (await readRuns(client, project)).recent : [];
   const report = {
     ...watch,
     callsToday: callsToday(runs, Date.now()),

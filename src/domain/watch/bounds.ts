@@ -1,7 +1,7 @@
 import type { RunRow } from '../run-row.ts';
 import type { Settings } from '../settings.ts';
 
-const dayMs = 86_400_000;
+export const dayMs = 86_400_000;
 
 /** A run that a watch started. Its name says what for, so the runs themselves are the record that bounds rest on. */
 export interface WatchRun extends RunRow {
