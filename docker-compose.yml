@@ -109,11 +109,13 @@ services:
 
 configs:
   temporal:
-    # At their defaults, these add 100 ms to each step and a second to each timer.
+    # At their defaults, the first three add 100 ms to each step and a second to each timer,
+    # and the last lets the whole pool list its runs only ten times a second.
     content: |
       history.transferProcessorMaxPollRPS: [{ value: 1000 }]
       history.timerProcessorMaxPollRPS: [{ value: 1000 }]
       history.timerProcessorMaxTimeShift: [{ value: 20ms }]
+      frontend.namespaceRPS.visibility: [{ value: 1000 }]
 
 volumes:
   database:

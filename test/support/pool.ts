@@ -14,6 +14,7 @@ const serverSettings = [
   'history.transferProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxTimeShift="20ms"',
+  'frontend.namespaceRPS.visibility=1000',
 ];
 
 interface WorkerOptions {
