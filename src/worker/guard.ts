@@ -1,5 +1,5 @@
 // The embedded server has no login. This is what keeps a client without the key from using the worker.
-import { readlinkSync, symlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '@temporalio/activity';
 import type { ActivityInterceptors } from '@temporalio/worker';
@@ -31,6 +31,17 @@ function isCopy({ nonce, runId }: Start): boolean {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EEXIST' && readlinkSync(path) !== runId;
   }
+}
+
+/** The path of each execution's link, by its id. */
+export type StartLinks = Map<string, string>;
+
+/** A link may go with its history: a copy that was read earlier finds no saved environment, and calls no model. */
+export function readStartLinks(): StartLinks {
+  const folder = homeFolder('private', 'starts');
+  return new Map(
+    readdirSync(folder).map((nonce) => [readlinkSync(join(folder, nonce)), join(folder, nonce)]),
+  );
 }
 
 /** Runs an activity only on an order that its own workflow wrote for it, and answers with a receipt. */

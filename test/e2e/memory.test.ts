@@ -126,4 +126,6 @@ test('a lesson from one run reaches a later, related run; no run waits for a cap
   expect(world.agent.calls[2].prompt).toContain('**[Cents]**: Round an invoice in cents');
   await finished();
   expect(captures()).toHaveLength(2);
+  const clean = () => world.locus('clean', '--older-than', '0', '--dry-run');
+  await until(async () => (await clean()).stdout.includes('2 records of the watch and of memory capture'));
 });

@@ -176,6 +176,8 @@ isolatedTest('uncommitted files leave the machine only with --pool, and not for 
   expect(readFileSync(join(world.root, 'draft.txt'), 'utf8')).toBe('Uncommitted, and more');
   expect(pool.sharedRefs()).toEqual([]);
   expect(JSON.parse((await world.locus('runs', '--json')).stdout).runs).toHaveLength(2);
+  expect((await world.locus('clean')).stderr).toContain("Only this machine's runs are cleaned");
+  await world.locus('ui', '--no-open').printed("See the pool's with `locus runs`");
 });
 
 isolatedTest("a server is reached by mutual TLS or an API key, and only at Locus's own address", async () => {

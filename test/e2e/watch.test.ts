@@ -75,6 +75,13 @@ test('a labelled issue is seen through feedback, a red check and a conflict, up 
   expect(world.worktrees()).toEqual([]);
   expect(agent.calls).toHaveLength(4);
   expect(pullRequest.comments).toHaveLength(3 + 4);
+
+  // Of all that it has recorded, only the last start is needed.
+  await world.locus('watch', 'stop');
+  expect((await world.locus('clean', '--older-than', '1')).stdout).not.toContain('records');
+  expect((await world.locus('clean', '--older-than', '0')).stdout).toMatch(/\d+ records of the watch/);
+  expect(readdirSync(join(world.locusHome, 'private/starts'))).toHaveLength(1);
+  expect(await statusOf(world)).toMatchObject({ ended: 'It was stopped.' });
 });
 
 test('work stops when its issue is closed, at the bound for a day, and at a reboot', async () => {

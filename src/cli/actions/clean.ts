@@ -9,10 +9,12 @@ import { logFolder, loggedRuns } from '../../adapters/project/logs.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
 import { packageCache } from '../../adapters/sandbox/policy.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
+import { poolAddress } from '../../domain/pool.ts';
 import { paragraphs } from '../../domain/text.ts';
-import { type JsonOption, show } from '../output.ts';
+import { readStartLinks } from '../../worker/guard.ts';
+import { type JsonOption, show, tell } from '../output.ts';
 import { connectIfUsed } from '../runs/find.ts';
-import { folder, type Litter, litterOf } from '../runs/litter.ts';
+import { folder, type Litter, litterOf, oldRecords } from '../runs/litter.ts';
 import { table } from '../views/table.ts';
 
 export interface CleanOptions extends JsonOption {
@@ -52,16 +54,22 @@ function litterOfNoRun(project: Project, runs: ListedRun[], before: number): Lit
 
 async function findLitter({ olderThan = Infinity }: CleanOptions): Promise<Litter[]> {
   const project = await openProject(process.cwd(), process.env);
+  if (poolAddress(project.settings, project.env))
+    tell(
+      "Only this machine's runs are cleaned. The pool's go when its namespace's retention ends: set that with `temporal operator namespace update --retention`.",
+    );
   const client = await connectIfUsed();
   const runs = client ? await listRuns(client, projectKey(project)) : [];
   const before = Date.now() - olderThan * 86_400_000;
   const litter = litterOfNoRun(project, runs, before);
+  if (!client) return litter;
+  const links = readStartLinks();
   for (const run of runs) {
     // Another clone's commits are in that clone, so only there can they be judged.
-    if (client && !run.open && run.root === project.root)
-      litter.push(...(await litterOf({ client, project, run }, (run.endedAt ?? Infinity) <= before)));
+    if (!run.open && run.root === project.root)
+      litter.push(...(await litterOf({ client, project, run }, (run.endedAt ?? Infinity) <= before, links)));
   }
-  return litter;
+  return before > 0 ? [...litter, ...(await oldRecords(client, projectKey(project), before, links))] : litter;
 }
 
 export async function clean(options: CleanOptions): Promise<void> {

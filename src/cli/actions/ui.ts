@@ -2,7 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openFile } from '../../adapters/desktop.ts';
 import { homeFolder } from '../../adapters/home.ts';
+import { openProject } from '../../adapters/project/project.ts';
 import { LocusError } from '../../domain/errors.ts';
+import { poolAddress } from '../../domain/pool.ts';
 import { connect } from '../../worker/client.ts';
 import { createCodec } from '../../worker/codec.ts';
 import { namespace, readKey } from '../../worker/engine-files.ts';
@@ -14,7 +16,15 @@ import { selectRun } from '../runs/find.ts';
 
 async function pageOf(reference: string | undefined): Promise<string> {
   const list = `/namespaces/${namespace}/workflows`;
-  if (reference === undefined) return list;
+  if (reference === undefined) {
+    // The list needs no project.
+    const project = await openProject(process.cwd(), process.env).catch(() => undefined);
+    if (project && poolAddress(project.settings, project.env))
+      tell(
+        "This shows only this machine's runs. See the pool's with `locus runs`, or in its server's own Web UI.",
+      );
+    return list;
+  }
   const { id, flags, execution } = (await selectRun(reference)).run;
   if (flags.pool)
     throw new LocusError(`Run ${id} is on the pool's server. See it with \`locus runs show ${id}\`.`);

@@ -1,11 +1,17 @@
 import { rm } from 'node:fs/promises';
-import type { ListedRun } from '../../activities/run-list.ts';
+import type { Client } from '@temporalio/client';
+import { listExecutions, lookUp } from '../../activities/look-up.ts';
+import type { Execution, ListedRun } from '../../activities/run-list.ts';
 import { findCopied, refsHoldWork, worktreeHoldsWork } from '../../adapters/git/only-copy.ts';
 import { removeWorktree, worktreeOf } from '../../adapters/git/worktree.ts';
 import { logFolder } from '../../adapters/project/logs.ts';
 import { runFolder } from '../../adapters/run-folder.ts';
 import { discardResult, worktreesOf } from '../../adapters/team/result.ts';
+import { captureWorkflowId } from '../../domain/memory/capture.ts';
 import { checkpointRef } from '../../domain/run-plan.ts';
+import { count } from '../../domain/text.ts';
+import { watchWorkflowId } from '../../domain/watch/state.ts';
+import type { StartLinks } from '../../worker/guard.ts';
 import type { Selection } from './find.ts';
 import { readView } from './follow.ts';
 import { ignoreGone } from './history.ts';
@@ -17,18 +23,41 @@ export function folder(what: string, path: string): Litter {
   return { what, paths: [path], free: () => rm(path, { recursive: true, force: true, maxRetries: 3 }) };
 }
 
-/** The run's own history goes last, so that a clean-up that is cut short can be done again. */
-async function forget({ client, project, run }: Selection, paths: string[]): Promise<void> {
+async function erase(client: Client, executions: Execution[], links: StartLinks): Promise<void> {
   const { namespace } = client.options;
+  for (const workflowExecution of executions) {
+    const link = links.get(workflowExecution.runId);
+    if (link) await rm(link, { force: true });
+    await client.workflowService.deleteWorkflowExecution({ namespace, workflowExecution }).catch(ignoreGone);
+  }
+}
+
+/** The run's own history goes last, so that a clean-up that is cut short can be done again. */
+async function forget(
+  { client, project, run }: Selection,
+  paths: string[],
+  links: StartLinks,
+): Promise<void> {
   await discardResult(project, run.id);
   for (const path of paths) await rm(path, { recursive: true, force: true });
-  const executions = [];
-  for await (const { workflowId, runId } of client.workflow.list({
-    query: `ParentRunId = '${run.execution.runId}'`,
-  }))
-    executions.push({ workflowId, runId });
-  for (const workflowExecution of [...executions, run.execution])
-    await client.workflowService.deleteWorkflowExecution({ namespace, workflowExecution }).catch(ignoreGone);
+  const children = await listExecutions(client, `ParentRunId = '${run.execution.runId}'`);
+  await erase(client, [...children, run.execution], links);
+}
+
+/** The old histories of the workflows that are not runs. The watch's last one says what it had seen, and stays. */
+export async function oldRecords(
+  client: Client,
+  project: string,
+  before: number,
+  links: StartLinks,
+): Promise<Litter[]> {
+  const [watch, captures] = [watchWorkflowId(project), captureWorkflowId({ project, id: '' })];
+  const ids = `WorkflowId = ${JSON.stringify(watch)} OR WorkflowId STARTS_WITH ${JSON.stringify(captures)}`;
+  const found = await listExecutions(client, `(${ids}) AND CloseTime <= '${new Date(before).toISOString()}'`);
+  const last = await lookUp(client, watch);
+  const old = found.filter(({ runId }) => runId !== last.runId);
+  const what = `${count(old.length, 'record')} of the watch and of memory capture`;
+  return old.length > 0 ? [{ what, paths: [], free: () => erase(client, old, links) }] : [];
 }
 
 function whyKept({ id, kind }: ListedRun): string {
@@ -38,7 +67,7 @@ function whyKept({ id, kind }: ListedRun): string {
 }
 
 /** What an ended run has left: its worktrees, and if it is old, its history, refs and logs. */
-export async function litterOf(selection: Selection, isOld: boolean): Promise<Litter[]> {
+export async function litterOf(selection: Selection, isOld: boolean, links: StartLinks): Promise<Litter[]> {
   const { project, run } = selection;
   const names = worktreesOf(run.id);
   if (names.length === 0 && !isOld) return [];
@@ -60,6 +89,6 @@ export async function litterOf(selection: Selection, isOld: boolean): Promise<Li
 
   const found = { what: `run ${run.id}`, paths: [logFolder(run.root, run.id), runFolder(run.id)] };
   const holdsWork = litter.some((one) => 'kept' in one) || (await refsHoldWork(project, run.id, copied));
-  const fate = holdsWork ? { kept: whyKept(run) } : { free: () => forget(selection, found.paths) };
+  const fate = holdsWork ? { kept: whyKept(run) } : { free: () => forget(selection, found.paths, links) };
   return [...litter, { ...found, ...fate }];
 }

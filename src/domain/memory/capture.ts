@@ -23,7 +23,7 @@ export const lessonsSchema = z.object({
 
 export type Capture = z.infer<typeof captureSchema>;
 
-export function captureWorkflowId({ project, id }: Capture['context']): string {
+export function captureWorkflowId({ project, id }: Pick<Capture['context'], 'project' | 'id'>): string {
   return `locus/${project}/capture/${id}`;
 }
 
