@@ -3,7 +3,7 @@ const parts: Record<string, () => Promise<unknown>> = {
   issues: async () => (await import('./issues.ts')).benchIssues(),
   sprints: async () => (await import('./sprints.ts')).benchSprints(),
   random: async () => (await import('./sprints.ts')).benchRandomGraphs(),
-  startup: async () => (await import('./commands.ts')).benchStartUp(),
+  startup: async () => (await import('./startup.ts')).benchStartUp(),
   peer: async () => (await import('./peer.ts')).benchPeer(),
   commands: async () => (await import('./commands.ts')).benchCommands('small'),
   large: async () => (await import('./commands.ts')).benchCommands('large'),

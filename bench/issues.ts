@@ -13,7 +13,7 @@ import {
 
 export async function benchIssues() {
   await inWorld({}, async (world) => {
-    scriptDurations(world, () => 1000);
+    scriptDurations(world, () => 2000);
     await runNewIssue(world);
     const warm = await repeat(7, () => runNewIssue(world));
     report('One issue, engine warm: overhead', seconds(median(warm.map((run) => run.overheadMs))), '1.1 s');

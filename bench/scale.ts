@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import type { World } from '../test/support/world.ts';
 import { addSprint, chains, inWorld, report, runNewIssue, seconds, timed } from './measure.ts';
 
 const workerMegabytes = (world: World) =>
-  Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(world.pidOf('worker'))])) / 1024);
+  Math.round(
+    Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${world.pidOf('worker')}/status`, 'utf8'))![1]) / 1024,
+  );
 
 function historyOf(world: World, name: string) {
   const address = `127.0.0.1:${world.engine().port}`;
