@@ -1,7 +1,7 @@
 import { usesLargeFiles } from '../adapters/git/provision.ts';
 import * as remotes from '../adapters/git/remote.ts';
 import { removeWorktree } from '../adapters/git/worktree.ts';
-import type { GitHub } from '../adapters/github/gh.ts';
+import { expectPost, type GitHub } from '../adapters/github/gh.ts';
 import { setIssueStates } from '../adapters/github/labels.ts';
 import * as pullRequests from '../adapters/github/pull-requests.ts';
 import { repositoryOf } from '../adapters/job/workplace.ts';
@@ -18,13 +18,19 @@ export function githubOf({ id, repository }: RunContext): GitHub {
   return { repository, env: readEnvironment(id) };
 }
 
-export const pushBranch = activity(async (_, run: RunContext, push: remotes.Push) => {
-  const repository = repositoryOf(run);
-  const { remote = 'origin' } = run;
-  if (run.pool) await gatherCommits(repository, remote, [push.head]);
-  if (usesLargeFiles(repository)) await remotes.pushLargeFiles(repository, remote, push.head);
-  return remotes.pushBranch(repository, remote, push);
-});
+export const pushBranch = activity(
+  async (_, run: RunContext, push: remotes.Push, pullRequest: false | 'open' | 'update') => {
+    const repository = repositoryOf(run);
+    const { remote = 'origin' } = run;
+    if (run.pool) await gatherCommits(repository, remote, [push.head]);
+    if (usesLargeFiles(repository)) await remotes.pushLargeFiles(repository, remote, push.head);
+    const pushing = remotes.pushBranch(repository, remote, push);
+    if (pullRequest) pullRequests.expectSave(githubOf(run), pullRequest);
+    // The issues' labels follow each push.
+    if (run.repository && run.settings.agent.autoLabel) expectPost(githubOf(run), 'graphql');
+    return pushing;
+  },
+);
 
 export const savePullRequest = activity(
   ({ retried }, run: RunContext, pullRequest: Parameters<typeof pullRequests.savePullRequest>[1]) => {

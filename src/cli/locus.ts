@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { diskFull, isDiskFull, LocusError, messageOf, UsageError } from '../domain/errors.ts';
 import { exitCodes, tell } from './output.ts';
@@ -17,8 +16,6 @@ function report(error: unknown): number {
 // A closed pipe, as after `locus logs | head`, is no fault.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit());
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-}
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => (process.exitCode = report(error)));

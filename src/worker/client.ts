@@ -20,7 +20,7 @@ import { eventually, loopback } from './port.ts';
 const centuryInSeconds = 100 * 365 * 86_400;
 
 /** Gives every workflow's input the nonce that tells its start from a copy of it. */
-const markStart: WorkflowClientInterceptor = {
+export const markStart: WorkflowClientInterceptor = {
   startWithDetails(input, next) {
     const args = [{ ...(input.options.args[0] as object), nonce: randomUUID() }];
     return next({ ...input, options: { ...input.options, args } });
@@ -46,8 +46,10 @@ function createClient(options: ConnectionOptions, space: string, key: Buffer): C
     failureConverter,
     payloadCodecs: [createCodec(key)],
   };
+  // A page of history can be all of its 50 MB. The SDK means to allow that, but misnames the setting.
+  const channelArgs = { 'grpc.max_receive_message_length': 128 * 2 ** 20, ...options.channelArgs };
   return new Client({
-    connection: tolerateForeignMemos(Connection.lazy(options)),
+    connection: tolerateForeignMemos(Connection.lazy({ ...options, channelArgs })),
     namespace: space,
     dataConverter,
     interceptors: { workflow: [markStart] },

@@ -1,8 +1,9 @@
 import { DefaultLogger, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
-import { takeOverErrands } from '../adapters/process/errands.ts';
 import { keepReserve } from '../adapters/disk-room.ts';
+import { markStart } from './client.ts';
 import { createCodec, disarm } from './codec.ts';
 import { builtFile } from './engine-files.ts';
+import { takeOverErrands } from './errands.ts';
 import { guard } from './guard.ts';
 
 class LocusWorker extends Worker {
@@ -33,7 +34,7 @@ export async function createWorker(key: Buffer, options: WorkerOptions): Promise
       payloadCodecs: [createCodec(key)],
       failureConverterPath: builtFile('failure-converter.cjs'),
     },
-    interceptors: { activity: [guard] },
+    interceptors: { activity: [guard], client: { workflow: [markStart] } },
     // Heartbeats carry the live detail, and bring a pause to the agent.
     maxHeartbeatThrottleInterval: '250ms',
     ...(!options.tuner && { maxConcurrentActivityTaskExecutions: 1000 }),

@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { homeFolder } from '../adapters/home.ts';
-import { bootId, findProcess } from '../adapters/process/identity.ts';
 import { formatVersion, parseStored } from '../domain/settings-layers.ts';
 
 export const namespace = 'default';
@@ -28,7 +26,6 @@ const stateSchema = z.object({
   worker: processSchema.optional(),
 });
 
-export type KnownProcess = z.infer<typeof processSchema>;
 export type EngineState = z.infer<typeof stateSchema>;
 
 /** `lease` is touched by every command that uses the engine. `created` says that the database is whole. */
@@ -38,7 +35,7 @@ export function engineFile(name: 'state.json' | 'temporal.db' | 'created' | 'key
 
 /** A file of this build. All of them are in one folder. */
 export function builtFile(name: string): string {
-  return fileURLToPath(new URL(name, import.meta.url));
+  return join(import.meta.dirname, name);
 }
 
 export function thisBuild(): EngineState['build'] {
@@ -52,15 +49,6 @@ export function readState(): EngineState | undefined {
 
 export function writeState(state: EngineState): void {
   writeFileAtomic.sync(engineFile('state.json'), JSON.stringify({ formatVersion, ...state }));
-}
-
-export function identify(pid: number | undefined): KnownProcess | undefined {
-  const live = pid === undefined ? undefined : findProcess(pid);
-  return live && { pid: live.pid, startTime: live.startTime, bootId: bootId() };
-}
-
-export function isRunning(known: KnownProcess | undefined): known is KnownProcess {
-  return known?.bootId === bootId() && findProcess(known.pid)?.startTime === known.startTime;
 }
 
 /** Called under the engine's lock. */

@@ -3,19 +3,18 @@ import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import getPort from 'get-port';
 import { locusHome } from '../adapters/home.ts';
 import { withLock } from '../adapters/lock.ts';
+import { isAlive, signal } from '../adapters/process/identity.ts';
 import { LocusError } from '../domain/errors.ts';
 import {
   builtFile,
   createKey,
   engineFile,
   type EngineState,
-  isRunning,
   readState,
   thisBuild,
   writeState,
 } from './engine-files.ts';
 import { eventually, isListening, loopback } from './port.ts';
-import { pinTemporal } from './temporal-binary.ts';
 
 interface Wishes {
   /** The Web UI is off until someone asks for it. */
@@ -28,7 +27,7 @@ interface Wishes {
 /** The engine, if it runs. This starts nothing. */
 export function runningEngine(): EngineState | undefined {
   const state = readState();
-  return isRunning(state?.supervisor) && !state.retired ? state : undefined;
+  return isAlive(state?.supervisor) && !state.retired ? state : undefined;
 }
 
 /** Whether any run can exist on this machine. */
@@ -50,7 +49,7 @@ export function ensureEngine(wishes: Wishes): Promise<EngineState> {
     if (
       running &&
       serves(running, wishes) &&
-      (await answers(running.port, () => isRunning(running.supervisor)))
+      (await answers(running.port, () => isAlive(running.supervisor)))
     ) {
       return running;
     }
@@ -59,12 +58,12 @@ export function ensureEngine(wishes: Wishes): Promise<EngineState> {
   });
 }
 
-async function answers(port: number, isAlive: () => boolean): Promise<boolean> {
-  return (await eventually(async () => !isAlive() || isListening(port), 60)) && isAlive();
+async function answers(port: number, lives: () => boolean): Promise<boolean> {
+  return (await eventually(async () => !lives() || isListening(port), 60)) && lives();
 }
 
 async function start({ ui, tell, ready }: Wishes): Promise<EngineState> {
-  const temporal = await pinTemporal(tell);
+  const temporal = await (await import('./temporal-binary.ts')).pinTemporal(tell);
   createKey();
   // A server that was killed in its first start leaves a file that never opens, and no run can be in it.
   if (!hasDatabase())
@@ -99,9 +98,9 @@ async function endProcesses(): Promise<boolean> {
   let ended = false;
   for (const role of ['supervisor', 'worker', 'server'] as const) {
     const known = readState()?.[role];
-    if (!isRunning(known)) continue;
-    process.kill(known.pid, 'SIGKILL');
-    await eventually(() => !isRunning(known), 10);
+    if (!isAlive(known)) continue;
+    signal(known.pid, 'SIGKILL');
+    await eventually(() => !isAlive(known), 10);
     ended = true;
   }
   return ended;

@@ -2,8 +2,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { identify } from '../adapters/process/identity.ts';
 import { searchAttributes } from '../domain/search-attributes.ts';
-import { builtFile, engineFile, identify, idleExitCode, readState, writeState } from './engine-files.ts';
+import { builtFile, engineFile, idleExitCode, readState, writeState } from './engine-files.ts';
 import { loopback } from './port.ts';
 
 const serverSettings = [
@@ -13,6 +14,8 @@ const serverSettings = [
   'history.timerProcessorMaxTimeShift="20ms"',
   // An activity goes straight back to the worker that asked for it.
   'system.enableActivityEagerExecution=true',
+  // Else `clean` waits 30 s for each deletion.
+  'history.transferProcessorUpdateAckInterval="1s"',
   // No web page may use the HTTP API.
   'frontend.httpAllowedHosts=["none.invalid"]',
   'frontend.enableServerVersionCheck=false',
@@ -45,7 +48,11 @@ async function supervise(role: 'server' | 'worker', file: string, args: string[]
     children.delete(child);
     if (role === 'worker' && code === idleExitCode) return;
     console.error(`${new Date().toISOString()} The ${role} ended (${signal ?? code}).`);
-    quickDeaths = signal === null && performance.now() - started < 5000 ? quickDeaths + 1 : 0;
+    // A kill comes from outside. Any other signal, such as an abort, is the process's own fault.
+    quickDeaths =
+      signal !== 'SIGKILL' && signal !== 'SIGTERM' && performance.now() - started < 5000
+        ? quickDeaths + 1
+        : 0;
   }
 }
 
@@ -60,8 +67,9 @@ const serverArguments = [
   serverSettings.flatMap((setting) => ['--dynamic-config-value', setting]),
 ].flat();
 
-await Promise.race([
+void Promise.race([
   supervise('server', temporal, serverArguments),
   supervise('worker', process.execPath, [builtFile('worker.js')]),
-]).catch(console.error);
-stop();
+])
+  .catch(console.error)
+  .then(stop);

@@ -8,24 +8,27 @@ import { untilIdle } from './idle.ts';
 import { eventually, isListening, loopback } from './port.ts';
 import { sweepTerminated } from './terminated.ts';
 
-const state = readState();
-if (!state) throw new Error('The worker is started by the locus command.');
-const client = clientAt(state.port);
-const hasNamespace = (): Promise<boolean> =>
-  client.workflowService.describeNamespace({ namespace }).then(
-    () => true,
-    () => false,
-  );
+async function work(): Promise<never> {
+  const state = readState();
+  if (!state) throw new Error('The worker is started by the locus command.');
+  const client = clientAt(state.port);
+  const hasNamespace = (): Promise<boolean> =>
+    client.workflowService.describeNamespace({ namespace }).then(
+      () => true,
+      () => false,
+    );
+  await eventually(async () => (await isListening(state.port)) && hasNamespace(), 60);
 
-await eventually(async () => (await isListening(state.port)) && hasNamespace(), 60);
+  const worker = await createWorker(readKey(), {
+    connection: await NativeConnection.connect({ address: `${loopback}:${state.port}` }),
+    namespace,
+    taskQueue,
+    activities,
+    ...withWorkflows,
+  });
+  await Promise.race([worker.run(), untilIdle(client), sweepTerminated(client)]);
+  process.exit(idleExitCode);
+}
 
-const worker = await createWorker(readKey(), {
-  connection: await NativeConnection.connect({ address: `${loopback}:${state.port}` }),
-  namespace,
-  taskQueue,
-  activities,
-  ...withWorkflows,
-});
-
-await Promise.race([worker.run(), untilIdle(client), sweepTerminated(client)]);
-process.exit(idleExitCode);
+// A rejection ends the process, and the supervisor starts another.
+void work();

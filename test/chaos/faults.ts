@@ -1,7 +1,7 @@
 // Deals the faults of one chaos run. The seed decides each fault and its moment; the machine's timing does the rest.
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isRunning } from '../../src/worker/engine-files.ts';
+import { isAlive } from '../../src/adapters/process/identity.ts';
 import type { ScriptedCall } from '../support/scripted-agent.ts';
 import type { World } from '../support/world.ts';
 
@@ -36,7 +36,7 @@ export function dealFaults(world: World, killCli: () => boolean, trouble?: Troub
 
   function killEngine(role: 'worker' | 'server') {
     try {
-      return isRunning(world.engine()[role]) && world.kill(role);
+      return isAlive(world.engine()[role]) && world.kill(role);
     } catch {
       return false; // The engine has not started yet.
     }

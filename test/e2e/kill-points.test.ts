@@ -113,7 +113,7 @@ isolatedTest('a command does not wait for ever when nothing is left to restart t
   expect(world.agent.calls).toHaveLength(1);
 });
 
-isolatedTest('a worktree that a killed worker left half made is checked like a new one', async () => {
+isolatedTest('a worktree that a kill left half made is checked like a new one', async () => {
   const world = await openWorld({ issues: numbered(1), files: { '.gitattributes': '*.bin filter=lfs\n' } });
   killAtGit(world, '^filter\\.lfs');
 

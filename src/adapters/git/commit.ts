@@ -7,15 +7,19 @@ export interface NewCommit {
   message: string;
   /** The ref that keeps the commit when the worktree has moved on. */
   ref: string;
+  signs: boolean;
   signingMs: number;
 }
 
-/** Commits a tree, signed if the user signs, and detaches the worktree at it from any branch that an agent made. */
+export async function signsCommits(worktree: Checkout): Promise<boolean> {
+  return (await readConfig(worktree, 'commit.gpgSign', 'bool')) === 'true';
+}
+
+/** Commits a tree, and detaches the worktree at it from any branch that an agent made. */
 export async function commitTree(
   worktree: Checkout,
-  { tree, parents, message, ref, signingMs }: NewCommit,
+  { tree, parents, message, ref, signs, signingMs }: NewCommit,
 ): Promise<string> {
-  const signs = (await readConfig(worktree, 'commit.gpgSign', 'bool')) === 'true';
   const args = [
     'commit-tree',
     ...(signs ? ['-S'] : []),

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { LocusError } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/repository.ts';
 import { createRedactor } from '../../domain/secrets.ts';
 import { oneLine } from '../../domain/text.ts';
-import { awaitErrand, errandMark } from '../process/errands.ts';
+import { errands } from '../process/errands.ts';
 import { absoluteSearchPaths } from '../process/program.ts';
 
 /** The user's checkout, or one of Locus's worktrees. */
@@ -64,35 +63,18 @@ export async function tryGit(
     GIT_INDEX_FILE: index,
     GIT_COMMON_DIR: undefined,
   };
-  const subprocess = execa('git', [...settings, ...args], {
+  const { exitCode, timedOut, stdout, stderr } = await errands.run({
+    file: 'git',
+    args: [...settings, ...args],
     cwd: root,
-    env: {
-      ...env,
-      ...absoluteSearchPaths(env),
-      ...located,
-      ...errandMark,
-      LC_ALL: 'C',
-      GIT_TERMINAL_PROMPT: '0',
-    },
-    extendEnv: false,
-    input: options.input ?? '',
-    ...(options.file === undefined ? {} : { stdout: { file: options.file } }),
-    detached: options.timeoutMs !== undefined,
-    maxBuffer: 500_000_000,
-    reject: false,
+    env: { ...env, ...absoluteSearchPaths(env), ...located, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' },
+    input: options.input,
+    outputFile: options.file,
+    timeoutMs: options.timeoutMs,
+    // What hangs is a child of git: a signer, or ssh.
+    ownGroup: options.timeoutMs !== undefined,
   });
-  let timedOut = false;
-  // The whole group is ended, since what hangs is a child of git: a signer, or ssh.
-  const endGroup = (): void => {
-    timedOut =
-      subprocess.pid !== undefined &&
-      subprocess.exitCode === null &&
-      process.kill(-subprocess.pid, 'SIGKILL');
-  };
-  const timer = options.timeoutMs === undefined ? undefined : setTimeout(endGroup, options.timeoutMs);
-  const { failed, stdout, stderr, shortMessage = '' } = await awaitErrand(subprocess);
-  clearTimeout(timer);
-  return { ok: !failed, timedOut, stdout, stderr: stderr || shortMessage };
+  return { ok: exitCode === 0, timedOut, stdout: stdout.replace(/\n$/, ''), stderr };
 }
 
 export function describeFailure({ env }: Checkout, { stderr }: GitResult): string {

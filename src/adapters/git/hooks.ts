@@ -1,20 +1,12 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { homeFolder } from '../home.ts';
+import { isExecutable } from '../process/program.ts';
 import { type Checkout, readConfig } from './git.ts';
 
 const hookNames = ['pre-commit', 'commit-msg', 'pre-push'] as const;
 export type HookName = (typeof hookNames)[number];
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** The hooks that can refuse a commit or a push, by name, as git would find them from the worktree. */
 export async function findHooks(repository: Checkout, worktree: Checkout): Promise<Map<HookName, string>> {

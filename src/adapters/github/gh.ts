@@ -1,8 +1,7 @@
-import { execa } from 'execa';
 import { LocusError, TransientError } from '../../domain/errors.ts';
 import type { Environment, Repository } from '../../domain/repository.ts';
 import { oneLine } from '../../domain/text.ts';
-import { awaitErrand, errandMark } from '../process/errands.ts';
+import { type Errand, type ErrandResult, errands } from '../process/errands.ts';
 
 export interface GitHub {
   repository: Repository;
@@ -28,21 +27,14 @@ export function loggedOut({ repository: { host } }: GitHub): LocusError {
   return new LocusError(`gh is not logged in to ${host}. Run \`gh auth login --hostname ${host}\`.`);
 }
 
-async function gh(
-  env: Environment,
-  args: string[],
-  input = '',
-): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
-  const subprocess = execa('gh', args, {
-    // gh lives for one request, and collecting garbage is a fifth of its start-up.
-    env: { GOGC: '800', ...env, ...plainOutput, ...errandMark },
-    extendEnv: false,
-    input,
-    reject: false,
-    stripFinalNewline: false,
-    timeout: 60_000,
-  });
-  const result = await awaitErrand(subprocess);
+function errandOf(env: Environment, args: string[]): Errand {
+  // gh lives for one request. Collecting garbage is a fifth of its start-up, and its telemetry is a second gh.
+  const brief = { GOGC: '800', GH_TELEMETRY: 'false' };
+  return { file: 'gh', args, env: { ...brief, ...env, ...plainOutput }, timeoutMs: 60_000 };
+}
+
+async function gh(env: Environment, args: string[], input?: string): Promise<ErrandResult> {
+  const result = await errands.run({ ...errandOf(env, args), input });
   if (result.code === 'ENOENT' || result.code === 'EACCES') {
     throw new LocusError('The GitHub CLI (gh) is not installed. Get it from https://cli.github.com.');
   }
@@ -59,13 +51,21 @@ export async function checkGhVersion(env: Environment): Promise<string> {
   );
 }
 
+function apiArguments({ repository }: GitHub, args: string[], hasBody: boolean): string[] {
+  return ['api', '--include', '--hostname', repository.host, ...(hasBody ? ['--input', '-'] : []), ...args];
+}
+
+/** Lets gh start and connect while an earlier step runs. Without its body, the request does nothing. */
+export function expectPost(github: GitHub, path: string): void {
+  errands.expect(errandOf(github.env, apiArguments(github, ['--method', 'POST', path], true)));
+}
+
 /** Runs `gh api`, and gives whatever GitHub answered. Throws only when there is no answer. */
 export async function ghApi(github: GitHub, args: string[], input?: string): Promise<Reply> {
   const { host } = github.repository;
-  const body = input === undefined ? [] : ['--input', '-'];
   const { stdout, stderr, exitCode } = await gh(
     github.env,
-    ['api', '--include', '--hostname', host, ...body, ...args],
+    apiArguments(github, args, input !== undefined),
     input,
   );
   const [, status, head = '', text = ''] =
@@ -80,7 +80,7 @@ export async function ghApi(github: GitHub, args: string[], input?: string): Pro
   if (exitCode === loggedOutExitCode) throw loggedOut(github);
   if (exitCode === undefined || networkFault.test(stderr)) {
     throw new TransientError(
-      `${host} did not answer (${oneLine(stderr) || 'gh was stopped'}). Check the network, and try again.`,
+      `${host} did not answer (${oneLine(stderr)}). Check the network, and try again.`,
     );
   }
   throw new LocusError(`gh failed: ${oneLine(stderr)}. Check it with \`gh auth status\`.`);

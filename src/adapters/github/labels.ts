@@ -1,6 +1,12 @@
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
-import { type IssueStatus, issueStatuses, standardLabels, statusLabel } from '../../domain/labels.ts';
+import {
+  type IssueStatus,
+  issueStatuses,
+  managedLabel,
+  standardLabels,
+  statusLabel,
+} from '../../domain/labels.ts';
 import { fullName } from '../../domain/repository.ts';
 import { readWithFacts } from './facts.ts';
 import type { GitHub } from './gh.ts';
@@ -68,8 +74,8 @@ async function learnIds(github: GitHub, changes: readonly LabelChange[]): Promis
   const added = new Set(changes.flatMap(({ add }) => add));
   const names = [...new Set([...added, ...changes.flatMap(({ remove }) => remove)])];
   if (names.every((name) => knownIds.has(keyOf(github, name)))) return;
-  const { repositoryId, missing } = await lookUp(github, names);
-  // Locus's own are made even to be removed, so that the next change finds every id known.
+  const { repositoryId, missing } = await lookUp(github, [...new Set([...names, managedLabel])]);
+  // Locus's own are made before they are needed, so that the next change finds every id known.
   const wanted = missing.filter((name) => added.has(name) || Object.hasOwn(standardLabels, name));
   await create(github, repositoryId, wanted);
 }

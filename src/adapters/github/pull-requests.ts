@@ -3,10 +3,12 @@ import * as z from 'zod';
 import { managedLabel } from '../../domain/labels.ts';
 import { hasMarker, withMarker } from '../../domain/posts.ts';
 import type { PullRequest } from '../../domain/pull-request.ts';
+import { fullName } from '../../domain/repository.ts';
 import { pullRequestFields, pullRequestSchema } from './fields.ts';
-import type { GitHub } from './gh.ts';
+import { expectPost, type GitHub } from './gh.ts';
 import { literal, mutate, queryRepository } from './graphql.ts';
 import { nodesOf } from './pages.ts';
+import { changeLabels } from './labels.ts';
 import { isRefusal, rest } from './request.ts';
 
 interface Content {
@@ -101,17 +103,18 @@ async function update(
   return results.findLast((result) => result?.pullRequest)?.pullRequest ?? known;
 }
 
-async function markManaged(github: GitHub, { number }: PullRequest): Promise<void> {
+async function markManaged(github: GitHub, { id }: PullRequest): Promise<void> {
   try {
-    await rest(
-      github,
-      { method: 'POST', path: `issues/${number}/labels`, body: { labels: [managedLabel] } },
-      z.unknown(),
-    );
+    await changeLabels(github, [{ id, add: [managedLabel], remove: [] }]);
   } catch (error) {
     // Whoever contributes from a fork may open a pull request, but not label it.
     if (!isRefusal(error, 403) && !isRefusal(error, 404)) throw error;
   }
+}
+
+/** Says that the pull request is about to be opened or updated. */
+export function expectSave(github: GitHub, how: 'open' | 'update'): void {
+  expectPost(github, how === 'open' ? `repos/${fullName(github.repository)}/pulls` : 'graphql');
 }
 
 /** Opens the pull request from `head` (two requests), or updates it (one). Never opens a second. */
@@ -132,7 +135,9 @@ export async function savePullRequest(github: GitHub, options: Options): Promise
       return update(github, existing, content);
     }
   };
-  const pullRequest = await open();
+  const opening = open();
+  expectPost(github, 'graphql');
+  const pullRequest = await opening;
   await markManaged(github, pullRequest);
   return pullRequest;
 }

@@ -1,9 +1,9 @@
 import { commitMessage } from '../../domain/commit-text.ts';
 import type { Change, Fault, Progress } from '../../domain/job.ts';
 import { checkpointRef } from '../../domain/run-plan.ts';
-import { keepEnd } from '../../domain/text.ts';
+import { keepEnd, listSome } from '../../domain/text.ts';
 import { restore, stageWork } from '../git/changes.ts';
-import { commitTree, treeOf } from '../git/commit.ts';
+import { commitTree, type NewCommit, signsCommits, treeOf } from '../git/commit.ts';
 import { git } from '../git/git.ts';
 import { findHooks } from '../git/hooks.ts';
 import { applyOnto, withMarkers } from '../git/replay.ts';
@@ -14,21 +14,18 @@ import type { Workplace } from './workplace.ts';
 function commitOn(
   { run, job, checkout }: Workplace,
   base: string,
-  tree: string,
-  message: string,
+  content: Pick<NewCommit, 'tree' | 'message' | 'signs'>,
 ): Promise<string> {
   const parents = job.merge ? [base, job.merge] : [base];
   const signingMs = run.settings.commands.signingSeconds * 1000;
-  return commitTree(checkout, { tree, parents, message, signingMs, ref: checkpointRef(run.id, job.id) });
+  return commitTree(checkout, { ...content, parents, signingMs, ref: checkpointRef(run.id, job.id) });
 }
 
 function conflictIn(files: string[], report: string): Fault | undefined {
   if (files.length === 0) return undefined;
-  const named =
-    files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more files` : '');
   return {
     kind: 'conflict',
-    summary: `The change conflicts with the branch in ${named}`,
+    summary: `The change conflicts with the branch in ${listSome(files, 5)}`,
     output: keepEnd(report, 16_000),
   };
 }
@@ -55,10 +52,11 @@ export async function commitWork(
   { base, subject, change }: Progress,
 ): Promise<Change | undefined> {
   const { repository, checkout, job } = place;
-  const [staged, baseTree, hooks] = await Promise.all([
+  const [staged, baseTree, hooks, signs] = await Promise.all([
     stageWork(checkout),
     treeOf(repository, base),
     findHooks(repository, checkout),
+    signsCommits(checkout),
   ]);
   if (staged === baseTree && !job.merge) return undefined;
 
@@ -72,7 +70,7 @@ export async function commitWork(
   const message = edited.message ?? proposed;
 
   const [commit, secret, warnings] = await Promise.all([
-    commitOn(place, base, tree, message),
+    commitOn(place, base, { tree, message, signs }),
     findSecret(place, base, tree),
     findWarnings(place, base, tree),
   ]);
@@ -89,15 +87,13 @@ export async function replay(place: Workplace, change: Change, onto: string): Pr
     await git(checkout, ['update-ref', checkpointRef(place.run.id, job.id), change.commit]);
     return change;
   }
-  const { files, report } = await applyOnto(
-    checkout,
-    onto,
-    change.commit === job.merge ? 'merge' : 'pick',
-    change.commit,
-  );
+  const [{ files, report }, signs] = await Promise.all([
+    applyOnto(checkout, onto, change.commit === job.merge ? 'merge' : 'pick', change.commit),
+    signsCommits(checkout),
+  ]);
   const tree = await (files.length > 0 ? stageWork(checkout) : git(checkout, ['write-tree']));
   const message = change.message || commitMessage(job, undefined);
-  const commit = await commitOn(place, onto, tree, message);
+  const commit = await commitOn(place, onto, { tree, message, signs });
   return {
     base: onto,
     commit,

@@ -1,12 +1,14 @@
 import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { LogEntry } from '../../domain/log.ts';
 import { formatVersion } from '../../domain/settings-layers.ts';
 import { localFolder } from '../project/files.ts';
+import { jobLog } from '../project/logs.ts';
 
 export function openLog(root: string, runId: string, jobId: string): string {
-  const path = join(localFolder(root, 'logs'), runId, `${jobId}.jsonl`);
+  localFolder(root, 'logs');
+  const path = jobLog(root, runId, jobId);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return path;
 }

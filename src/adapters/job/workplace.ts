@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TransientError } from '../../domain/errors.ts';
@@ -11,6 +11,7 @@ import type { Checkout } from '../git/git.ts';
 import { worktreeOf } from '../git/worktree.ts';
 import { fileIn } from '../process/folder.ts';
 import { stopProcess } from '../process/stop.ts';
+import { namesIn } from '../project/files.ts';
 import { readEnvironment, runFolder } from '../run-folder.ts';
 import { type CommandRequest, runCommand } from '../sandbox/command.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
@@ -61,7 +62,7 @@ export function processFolder({ run, job }: JobIds, kind: ProcessKind, name = ''
 function processFolders(site: JobIds, only?: ProcessKind): string[] {
   return (only ? [only] : (['calls', 'commands'] as const)).flatMap((kind) => {
     const parent = processFolder(site, kind);
-    return existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
+    return namesIn(parent).map((name) => join(parent, name));
   });
 }
 

@@ -27,6 +27,26 @@ export function findProcess(pid: number): LiveProcess | undefined {
   return (isLinux ? fromProc(String(pid)) : fromPs('-p', String(pid)))[0];
 }
 
+/** Names one process for good. */
+export type KnownProcess = Pick<LiveProcess, 'pid' | 'startTime'> & { bootId: string };
+
+export function identify(pid: number | undefined): KnownProcess | undefined {
+  const live = pid === undefined ? undefined : findProcess(pid);
+  return live && { pid: live.pid, startTime: live.startTime, bootId: bootId() };
+}
+
+export function isAlive(known: KnownProcess | undefined): known is KnownProcess {
+  return known?.bootId === bootId() && findProcess(known.pid)?.startTime === known.startTime;
+}
+
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It ended by itself meanwhile.
+  }
+}
+
 export function listProcesses(): LiveProcess[] {
   if (!isLinux) return fromPs('-x');
   return readdirSync('/proc')

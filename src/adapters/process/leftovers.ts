@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { errands } from './errands.ts';
 import type { Leftovers } from './folder.ts';
 
 /** Every place where a sandbox mounts over a name to keep it from being made. A folder follows what it holds. */
@@ -13,14 +13,7 @@ export function dotEntries(worktree: string): string[] {
 }
 
 export async function removeLeftovers({ placeholders, scratch, command }: Leftovers): Promise<void> {
-  if (command) {
-    await execa(command.file, command.args, {
-      env: command.env,
-      extendEnv: false,
-      reject: false,
-      timeout: 30_000,
-    });
-  }
+  if (command) await errands.run({ ...command, timeoutMs: 30_000 });
   if (placeholders) {
     const { worktree, before } = placeholders;
     for (const name of dotEntries(worktree).filter((entry) => !before.includes(entry))) {

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { execa } from 'execa';
 import type { Environment } from '../../domain/repository.ts';
+import { errands } from './errands.ts';
 
 /** A relative or empty entry of a search path would mean an agent's worktree. */
 function absoluteFolders(searchPath = ''): string[] {
@@ -22,7 +22,7 @@ export function findProgram(name: string, env: Environment): string | undefined 
     .find(isExecutable);
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
@@ -41,13 +41,6 @@ export interface Reply {
 export async function askProgram(name: string, args: string[], env: Environment, cwd = '/'): Promise<Reply> {
   const file = findProgram(name, env);
   if (!file) return { ok: false, stdout: '', stderr: `${name} is not installed` };
-  const result = await execa(file, args, {
-    cwd,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    reject: false,
-    timeout: 30_000,
-  });
-  return { ok: !result.failed, stdout: result.stdout, stderr: result.stderr || (result.shortMessage ?? '') };
+  const { exitCode, stdout, stderr } = await errands.run({ file, args, cwd, env, timeoutMs: 30_000 });
+  return { ok: exitCode === 0, stdout, stderr };
 }

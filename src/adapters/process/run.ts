@@ -9,10 +9,10 @@ import {
   readText,
   type StopReason,
 } from './folder.ts';
-import { bootId } from './identity.ts';
+import { bootId, isAlive } from './identity.ts';
 import { followLines } from './lines.ts';
 import { type Launch, startProcess } from './start.ts';
-import { isAlive, stopProcess } from './stop.ts';
+import { stopProcess } from './stop.ts';
 
 export interface ProcessOptions {
   /** Private to this one process, for good. */

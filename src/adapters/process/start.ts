@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { LocusError } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/repository.ts';
 import { fileIn, type Leftovers, writeOnce, writeRecord } from './folder.ts';
-import { bootId, findProcess } from './identity.ts';
+import { identify } from './identity.ts';
 
 export interface Launch {
   argv: string[];
@@ -40,13 +40,12 @@ export async function startProcess(folder: string, launch: Launch): Promise<void
     detached: true,
     reject: false,
   });
-  const live = child.pid === undefined ? undefined : findProcess(child.pid);
-  if (!live) throw new LocusError(`Could not start ${launch.argv[0]}: ${(await child).originalMessage}`);
+  const known = identify(child.pid);
+  if (!known) throw new LocusError(`Could not start ${launch.argv[0]}: ${(await child).originalMessage}`);
 
   try {
-    const { pid, startTime } = live;
     const { leftovers = {} } = launch;
-    writeRecord(folder, { pid, startTime, bootId: bootId(), mark: `LOCUS_PROCESS=${id}`, leftovers });
+    writeRecord(folder, { ...known, mark: `LOCUS_PROCESS=${id}`, leftovers });
   } finally {
     child.stdin.end();
     child.unref();

@@ -8,16 +8,12 @@ import {
   type StopReason,
   writeOnce,
 } from './folder.ts';
-import { bootId, findProcess, listProcesses, type LiveProcess } from './identity.ts';
+import { bootId, isAlive, listProcesses, type LiveProcess, signal } from './identity.ts';
 import { removeLeftovers } from './leftovers.ts';
 
 /** A running program gets time to save its session. What it left in the background has nothing to save. */
 const graceMs = { program: 3000, strays: 200 };
 const killMs = 5000;
-
-export function isAlive(record: ProcessRecord): boolean {
-  return record.bootId === bootId() && findProcess(record.pid)?.startTime === record.startTime;
-}
 
 /** Ends the folder's process and all that it started, and clears up after them. Safe when nothing runs. */
 export async function stopProcess(folder: string, reason: StopReason = 'stopped'): Promise<void> {
@@ -66,12 +62,4 @@ function findFamily(record: ProcessRecord, known: LiveProcess[]): LiveProcess[] 
     for (const live of all) if (live.parent === member.pid) family.add(live);
   }
   return [...family];
-}
-
-export function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It ended by itself meanwhile.
-  }
 }

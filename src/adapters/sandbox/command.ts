@@ -99,7 +99,7 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await writeFileAtomic(settingsFile, JSON.stringify(runtimeSettings(policy)), { fsync: false });
 
-  const srt = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/dist/cli.js');
+  const srt = createRequire(import.meta.filename).resolve('@anthropic-ai/sandbox-runtime/dist/cli.js');
   const env = withoutCredentials(confinement.env, settings.passEnv);
   const sockets = runtimeFolder(env);
   return {

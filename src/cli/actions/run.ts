@@ -28,17 +28,20 @@ export async function run(references: string[], options: IssueRunOptions): Promi
     const [{ dryRun }, reading] = await Promise.all([import('./run-dry.ts'), read(knownBranches(project))]);
     return dryRun(project, context, reading, options);
   }
+  const identity = context.pool ?? checkIdentity(project);
   const prepare = async (): Promise<{ reading: Reading; billing: string }> => {
     const [reading, { billing }] = await Promise.all([
       read(fetchBranches(project)),
       checkRun(context, project.env),
-      context.pool ?? checkIdentity(project),
+      identity,
     ]);
     return { reading, billing };
   };
   // GitHub, git and the provider are asked while Temporal's client loads. An open run needs none of their answers.
   const preparing = options.resume ? undefined : prepare();
   preparing?.catch(() => {});
+  // Loading it blocks this process. By the time that git has answered, the slow questions are on their way.
+  await Promise.allSettled([identity]);
   const { launch } = await import('./run-launch.ts');
   const readAgain = (): Promise<Reading> => read(fetchBranches(project));
   await launch({ context, numbers, options, prepare: () => preparing ?? prepare(), readAgain });

@@ -9,7 +9,6 @@ import { attendAll, catchInterrupt } from '../runs/attend.ts';
 import { selectOpenRun, selectRun } from '../runs/find.ts';
 import { viewAtRest } from '../runs/follow.ts';
 import { resumeRun } from '../runs/resume.ts';
-import { retryJob } from '../runs/retry.ts';
 import { steer } from '../runs/steer.ts';
 import { memberAssignee } from '../runs/team.ts';
 import { showOutcome } from '../views/outcome.ts';
@@ -74,6 +73,6 @@ export async function retry(name: string, to: string | undefined, options: Retry
   const sandbox = withSandboxFlag(project.settings.sandbox, run.flags.sandbox);
   if (assignee && !run.flags.pool) await checkProvider(assignee.route, sandbox, project.env);
   const interrupt = catchInterrupt();
-  await retryJob(client, run, job, assignee);
+  await steer(client, run, { action: 'retry', job, assignee });
   await attendAll(client, [run], options, interrupt);
 }

@@ -1,5 +1,6 @@
 import { locusHome } from '../../adapters/home.ts';
-import { engineFile, isRunning, type KnownProcess } from '../../worker/engine-files.ts';
+import { isAlive, type KnownProcess } from '../../adapters/process/identity.ts';
+import { engineFile } from '../../worker/engine-files.ts';
 import { runningEngine, stopEngine } from '../../worker/engine.ts';
 import { loopback } from '../../worker/port.ts';
 import { type JsonOption, print, show } from '../output.ts';
@@ -7,7 +8,7 @@ import { type JsonOption, print, show } from '../output.ts';
 export function status(options: JsonOption): void {
   const engine = runningEngine();
   const pidOf = (known: KnownProcess | undefined): number | undefined =>
-    isRunning(known) ? known.pid : undefined;
+    isAlive(known) ? known.pid : undefined;
   const data = {
     running: engine !== undefined,
     address: engine && `${loopback}:${engine.port}`,

@@ -6,7 +6,6 @@ import { dispatchSchema } from '../../domain/team/dispatch.ts';
 import { decide, editProposal } from '../approval.ts';
 import type { TeamRunOptions } from '../commands/run-options.ts';
 import type { JsonOption } from '../output.ts';
-import { approveRun } from '../runs/approve.ts';
 import { attend, attendAll, catchInterrupt, report } from '../runs/attend.ts';
 import { readView, viewAtRest } from '../runs/follow.ts';
 import type { OpenRun } from '../runs/start.ts';
@@ -55,7 +54,7 @@ export async function attendTeam(
       });
   if (!answer) return report([view], options, interrupt);
   if (answer === 'cancel') return report([await stop(attended)], options, interrupt);
-  await approveRun(client, run);
+  await steer(client, run, { action: 'approve' });
   return attendAll(client, [run], options, interrupt);
 }
 
@@ -66,7 +65,7 @@ export async function approve(reference: string, options: TeamRunOptions): Promi
   const approved = isApproved(await readView(selection));
   if (!run.open && !approved) throw new LocusError(`Run ${run.id} has ended.`);
   const interrupt = catchInterrupt();
-  if (!approved) await approveRun(client, run);
+  if (!approved) await steer(client, run, { action: 'approve' });
   await attendAll(client, [run], options, interrupt);
 }
 

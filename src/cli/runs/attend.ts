@@ -27,7 +27,7 @@ export async function attend(
   stay = false,
 ): Promise<RunView> {
   const display = canDraw()
-    ? (await import('../screens/board/display.ts')).boardDisplay(client, run, interrupt, stay)
+    ? await (await import('../screens/board/display.ts')).boardDisplay(client, run, interrupt, stay)
     : plainDisplay();
   const pause = (): void =>
     void steer(client, run, { action: 'pause' }).catch((error: unknown) => {

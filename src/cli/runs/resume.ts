@@ -2,7 +2,6 @@ import type { Client } from '@temporalio/client';
 import { type ListedRun, listOpenRuns } from '../../activities/run-list.ts';
 import { checkRun } from '../../adapters/agents/check.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
-import { saveEnvironment } from '../../adapters/run-folder.ts';
 import { fetchBranches } from '../../adapters/sources/branches.ts';
 import { readIssueWork } from '../../adapters/sources/issues.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
@@ -53,6 +52,5 @@ export async function resumeRun(
   for (const line of work?.skipped ?? []) tell(line);
   const command = { action: 'resume', context, flags, note, graph: work?.graph } as const;
   assertFits(command);
-  if (!context.pool) saveEnvironment(run.id, process.env);
   await steer(client, run, command);
 }

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 import { inert, oneLine } from '../../domain/text.ts';
 
 /** Columns that line up in a terminal, wide characters included. A column that is empty throughout is left out. */

@@ -1,5 +1,5 @@
 // REST routes under /repos/acme/app/. A route gives the reply's JSON, or throws a Refusal.
-import { addComment, addIssue, addMilestone, closeIssue, edit, findLabel, relabel } from './issues.ts';
+import { addComment, addIssue, addMilestone, closeIssue, edit, findLabel } from './issues.ts';
 import { headOid, openPullRequest } from './pull-requests.ts';
 import { addReview, replyTo } from './reviews.ts';
 import {
@@ -71,10 +71,6 @@ export const routes: Routes = {
   'POST issues/:number/comments': (state, { number, body }) => {
     const comment = addComment(state, number, body.body);
     return { id: comment.databaseId, node_id: comment.id, body: comment.body };
-  },
-  'POST issues/:number/labels': (state, { number, body }) => {
-    requireWrite(state);
-    return itemJson(state, relabel(state, number, { add: body.labels })).labels;
   },
   'GET issues/:number': (state, { number }) => itemJson(state, itemOf(state, number)),
   'POST milestones': (state, { body: { title, description, due_on: dueOn } }) => {

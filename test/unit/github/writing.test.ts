@@ -60,13 +60,15 @@ describe('labels', () => {
 describe('pull requests', () => {
   test('a draft is opened in two requests, then updated and made ready in one', async () => {
     const { fake, github } = await withBranch();
+    await ensureLabels(github);
+    const before = fake.requests.length;
     const known = await savePullRequest(github, { ...content, draft: true });
     expect(fake.pullRequests).toMatchObject([{ head: 'topic', draft: true, labels: ['agent:managed'] }]);
 
     const ready = await savePullRequest(github, { ...content, title: 'Greet all', known });
     expect(ready).toEqual({ ...known, draft: false });
     expect(fake.pullRequests).toMatchObject([{ title: 'Greet all', draft: false }]);
-    expect(fake.requests).toHaveLength(3);
+    expect(fake.requests).toHaveLength(before + 3);
   });
 
   test.each([true, false])('a lost reply never leads to a second one (retried: %s)', async (retried) => {

@@ -2,24 +2,27 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '@temporalio/client';
 import { readRow } from '../../../activities/run-list.ts';
 import { emptyView } from '../../../domain/run-view.ts';
-import { approveRun } from '../../runs/approve.ts';
 import type { Display } from '../../runs/follow.ts';
 import { resumeRun } from '../../runs/resume.ts';
-import { retryJob } from '../../runs/retry.ts';
 import type { OpenRun } from '../../runs/start.ts';
 import { steer } from '../../runs/steer.ts';
+import { layoutReady } from '../yoga.ts';
 import type { Order, Seat } from './seat.ts';
 import { leaveSeat, redraw, takeSeat } from './stage.tsx';
 
 async function send(client: Client, run: OpenRun, order: Order): Promise<void> {
   if (order.action === 'resume') return resumeRun(client, await readRow(client, run.execution));
-  if (order.action === 'retry') return retryJob(client, run, order.job);
-  if (order.action === 'approve') return approveRun(client, run);
   return steer(client, run, order);
 }
 
 /** Puts a run on the live board. Once a person steers from there, the board stays while the run waits. */
-export function boardDisplay(client: Client, run: OpenRun, interrupt: AbortSignal, stay: boolean): Display {
+export async function boardDisplay(
+  client: Client,
+  run: OpenRun,
+  interrupt: AbortSignal,
+  stay: boolean,
+): Promise<Display> {
+  await layoutReady;
   const left = new AbortController();
   let steered = stay;
   const seat: Seat = {

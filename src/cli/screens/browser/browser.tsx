@@ -8,6 +8,7 @@ import { scrollTop, Span, statusColors, useRoom } from '../terminal.tsx';
 import type { Tab } from './details.ts';
 import { Run } from './run.tsx';
 import { usePolled } from './use-polled.ts';
+import { layoutReady } from '../yoga.ts';
 
 interface Source extends Pick<Engines, 'select'> {
   runs: ListedRun[];
@@ -78,6 +79,7 @@ const alternateScreen = { enter: '\u001B[?1049h\u001B[H', leave: '\u001B[?1049l'
 /** Lets a person look through runs. Returns the one that they want on the live board, if any. */
 export async function browseRuns(source: Source): Promise<ListedRun | undefined> {
   let chosen: ListedRun | undefined;
+  await layoutReady;
   process.stdout.write(alternateScreen.enter);
   try {
     await render(<Browser source={source} onAttach={(run) => (chosen = run)} />).waitUntilExit();
