@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import {
@@ -9,6 +8,7 @@ import {
 import { withLock } from '../adapters/lock.ts';
 import { removeRunFolder, saveEnvironment } from '../adapters/run-folder.ts';
 import { LocusError, messageOf } from '../domain/errors.ts';
+import { taskTimeoutMs } from '../domain/history-room.ts';
 import type { Environment } from '../domain/repository.ts';
 import { type Graph, type RunStart, runWorkflowId } from '../domain/run-plan.ts';
 import { firstRow, runRowSchema } from '../domain/run-row.ts';
@@ -58,15 +58,14 @@ export async function startRunAs<Input extends RunInput>(
     beginStart(context.id, workflowId);
     saveEnvironment(context.id, env);
   }
+  const jobs = start.graph?.jobs.length ?? start.branches?.length ?? 0;
   const options: WorkflowStartOptions = {
     workflowId,
     taskQueue,
-    // An activity's client adds no nonce by itself.
-    args: [{ ...start, workflowId, nonce: randomUUID() }],
+    args: [{ ...start, workflowId }],
     memo: { row: firstRow(start, Date.now()) },
     staticSummary: plainSummary(title),
-    // A task that a dead worker held is sent again after this long.
-    workflowTaskTimeout: '5s',
+    workflowTaskTimeout: taskTimeoutMs(start.flags.review ? 3 * jobs : jobs),
   };
   const typedSearchAttributes = [
     { key: searchAttributes.repository, value: context.project },
@@ -107,8 +106,9 @@ export function withClaims(
     const deadline = Date.now() + 5000;
     for (const { execution } of runs) {
       const filter = `RunId = '${execution.runId}'`;
-      while ((await listRuns(client, project, { filter })).length === 0 && Date.now() < deadline)
-        await sleep(10);
+      const isListed = async (): Promise<boolean> => (await listRuns(client, project, { filter })).length > 0;
+      // A shared server limits how often it lists.
+      for (let pause = 10; !(await isListed()) && Date.now() < deadline; pause *= 2) await sleep(pause);
     }
     return runs;
   });

@@ -50,8 +50,8 @@ export const progressSchema = z.object({
   placement: placementSchema.optional(),
 });
 
-const ended = { progress: progressSchema, spend: spendSchema };
-const unfinished = { ...ended, reason: z.string(), path: z.string().optional() };
+const ended = { progress: progressSchema, spend: spendSchema, path: z.string().optional() };
+const unfinished = { ...ended, reason: z.string() };
 
 export const jobOutcomeSchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('landed'), ...ended, check: checkSchema, structured: z.unknown().optional() }),

@@ -58,6 +58,8 @@ export const replySchema = z.object({
   onto: commitSchema.optional(),
   /** For `join`: that commit has passed verify already. */
   green: z.boolean().optional(),
+  /** For `join`: no job is ahead, so a change that passes is sure to land, and the job need only end. */
+  first: z.boolean().optional(),
   verdict: z.enum(['landed', 'rejected', 'stale']).optional(),
   /** With `rejected`: the tasks of the jobs that have landed since this one's base. */
   others: z.string().optional(),

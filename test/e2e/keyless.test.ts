@@ -4,8 +4,8 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { Connection } from '@temporalio/client';
 import { execa } from 'execa';
 import { isolatedTest } from '../support/isolated.ts';
-import { until } from '../support/world.ts';
-import { gate, openWorld } from '../support/worlds.ts';
+import { until, type WorldOptions } from '../support/world.ts';
+import { gate, numbered, openWorld } from '../support/worlds.ts';
 
 const namespace = 'default';
 const run = { workflowId: 'locus/github.com/acme/app/run/issues-1' };
@@ -25,15 +25,18 @@ const connections: Connection[] = [];
 afterEach(() => Promise.all(connections.splice(0).map((connection) => connection.close())));
 
 /** A run whose agent is at work, and a client of the test's own embedded server. */
-async function midRun() {
-  const world = await openWorld({ issues: [{ title: 'Hidden title', body: 'Hidden body' }] });
+async function midRun(
+  options: WorldOptions = { issues: [{ title: 'Hidden title', body: 'Hidden body' }] },
+  args = ['1'],
+) {
+  const world = await openWorld(options);
   const held = gate();
   world.agent.script(async (call) => {
     call.write('hidden-file.txt', 'work');
     await held.opened;
     return 'Hidden summary';
   });
-  const command = world.locus('run', '1');
+  const command = world.locus('run', ...args);
   await world.agent.started();
   const connection = await Connection.connect({ address: `127.0.0.1:${world.engine().port}` });
   connections.push(connection);
@@ -197,3 +200,38 @@ isolatedTest('a web page gets nothing from any port of the server', async () => 
   expect(answers.join('')).not.toContain('acme');
   await expect(history({ workflowId: 'from-a-page' })).rejects.toThrow(/not found/i);
 });
+
+isolatedTest(
+  'a run whose history is nearly full starts no more jobs, and a new run does the rest',
+  async () => {
+    const { world, command, finish, service } = await midRun(
+      { issues: numbered(2, { milestone: 'Launch' }) },
+      ['--sprint', 'Launch'],
+    );
+    const workflowExecution = { workflowId: 'locus/github.com/acme/app/run/sprint-launch' };
+    const input = { payloads: [payload({ encoding: 'binary/locus-v1' }, 'x'.repeat(1_950_000))] };
+    for (let sent = 0; sent < 21; sent++) {
+      await service.signalWorkflowExecution({ namespace, workflowExecution, signalName: 'jobToRun', input });
+      // Temporal itself bounds what waits for one task.
+      await until(
+        async () =>
+          !(await service.describeWorkflowExecution({ namespace, execution: workflowExecution }))
+            .pendingWorkflowTask,
+      );
+    }
+    finish();
+
+    expect(await command).toMatchObject({
+      exitCode: 3,
+      stdout: expect.stringContaining('has filled the room'),
+    });
+    expect(world.filesOn('locus/sprint-launch')).toContain('hidden-file.txt');
+    expect(world.agent.calls).toHaveLength(1);
+
+    world.agent.script((call) => call.write('rest.txt', 'work'));
+    expect((await world.locus('runs', 'stop')).exitCode).toBe(0);
+    expect((await world.locus('run', '--sprint', 'Launch')).exitCode).toBe(0);
+    expect(world.agent.calls.map(world.issueOf)).toEqual([1, 2]);
+    expect(world.github.pullRequests).toMatchObject([{ draft: false }]);
+  },
+);

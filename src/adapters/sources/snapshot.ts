@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
+import { promptBudget } from '../../domain/prompt.ts';
 import { fullName } from '../../domain/repository.ts';
 import type { RunContext, RunFlags } from '../../domain/run-plan.ts';
 import { expectation } from '../../domain/settings-layers.ts';
 import { type SandboxSettings, type Settings, settingsSchema } from '../../domain/settings.ts';
+import { keepStart } from '../../domain/text.ts';
 import { resolveRoute } from '../agents/route.ts';
 import { resolveCommands } from '../project/commands.ts';
 import { readInstructions } from '../project/instructions.ts';
@@ -59,7 +61,8 @@ export function snapshot(project: Project, flags: RunFlags, id = newRunId()): Ru
     pool: flags.pool,
     settings,
     route,
-    instructions: readInstructions(root),
+    // Each job's input holds a copy, so it is cut here, with room for the line that says so.
+    instructions: keepStart(readInstructions(root), promptBudget.instructions - 100),
   };
 }
 

@@ -20,6 +20,9 @@ export interface Listener {
   open?: Map<string, Execution>;
 }
 
+/** A job's steps come in bursts. Reading each by itself would take the processor from the next. */
+const gatherMs = 200;
+
 /** A memo that Locus did not write holds no events. */
 const eventsSchema = z.array(runEventSchema).catch([]);
 
@@ -88,9 +91,11 @@ async function readHistory(
   client: Client,
   execution: Execution,
   listener: Listener,
-  isJob: boolean,
+  /** For a job: aborted when its run has heard of its end. */
+  ended?: AbortSignal,
 ): Promise<void> {
-  const children = new Map<string, Promise<void>>();
+  const isJob = ended !== undefined;
+  const children = new Map<string, { reading: Promise<void>; end: AbortController }>();
   listener.open?.set(execution.runId, execution);
   for await (const page of pages(client, execution, listener.follow)) {
     let events: RunEvent[] = [];
@@ -106,25 +111,30 @@ async function readHistory(
       // The past is sorted afterwards, so there all jobs are read at once.
       listener.onEvents(events, 0);
       events = [];
-      if (listener.follow) await children.get(closed ?? '');
+      const closing = children.get(closed ?? '');
+      closing?.end.abort();
+      if (listener.follow) await closing?.reading;
       const child = started?.workflowExecution as Execution | undefined;
       if (!child) continue;
-      const reading = readHistory(client, child, listener, true).catch((error: unknown) => {
+      const end = new AbortController();
+      const reading = readHistory(client, child, listener, end.signal).catch((error: unknown) => {
         listener.open?.delete(child.runId);
         ignoreGone(error);
       });
       reading.catch(() => {}); // It is awaited below.
-      children.set(child.runId, reading);
+      children.set(child.runId, { reading, end });
     }
     listener.onEvents(events, isJob ? 0 : Number(page.at(-1)?.eventId ?? 0));
+    if (ended && listener.follow)
+      await sleep(gatherMs, undefined, { signal: AbortSignal.any([ended, listener.follow]) }).catch(() => {});
   }
   listener.open?.delete(execution.runId);
-  await Promise.all(children.values());
+  await Promise.all([...children.values()].map(({ reading }) => reading));
 }
 
 /** Reads a run's events, and its jobs', from Temporal's history. It needs no worker. */
 export function streamRun(client: Client, execution: Execution, listener: Listener): Promise<void> {
-  return readHistory(client, execution, listener, false);
+  return readHistory(client, execution, listener);
 }
 
 /** All of a run's events so far, in order of time. */

@@ -21,7 +21,8 @@ async function createWorkers(host: Host, pool: PoolAccess): Promise<Record<'clai
   // The server sends tasks to the open polls of a worker that is cut off, and each costs a timeout.
   const steps = { activities: poolActivities(host), maxConcurrentActivityTaskPolls: 2 };
   const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
-    createWorker(key, { ...shared, taskQueue, ...options });
+    // Temporal Cloud bills each heartbeat.
+    createWorker(key, { ...shared, taskQueue, maxHeartbeatThrottleInterval: '1s', ...options });
   const projects = [...host.clones.keys()];
   const claims = projects.flatMap((project) =>
     host.providers.map((provider) =>

@@ -53,6 +53,7 @@ export async function land(job: Job, original: Change): Promise<Landing> {
     const check = change.fault ? undefined : await verify(job, change, green);
     const fault = check?.result === 'failed' ? check.fault : change.fault;
     const passed = !fault && !job.guidance;
+    if (passed && early.first) return { change, others: '', landed: check };
     const { verdict, others = '' } = await job.ask({
       type: 'checked',
       candidate,

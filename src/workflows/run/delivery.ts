@@ -1,3 +1,4 @@
+import { condition } from '@temporalio/workflow';
 import { describePullRequest, type LaneJob } from '../../domain/pull-request-text.ts';
 import type { Delivery, Graph } from '../../domain/run-plan.ts';
 import { act, type Activities } from '../activities.ts';
@@ -48,11 +49,12 @@ function mergeTheirs(run: Run, lane: LaneRecord, { branch }: Delivery, tip: stri
   run.advance();
 }
 
-function laneJobs(run: Run, lane: LaneRecord): LaneJob[] {
+function laneJobs(run: Run, lane: LaneRecord, unpushed: LaneRecord['landed']): LaneJob[] {
+  const isPushed = (id: string): boolean => !unpushed.some(({ job }) => job === id);
   return jobsOf(run, lane.spec.id).map(({ spec, standing, outcome, spend }) => ({
     spec,
     spend,
-    outcome: standing === 'finished' || standing === 'stuck' ? outcome : undefined,
+    outcome: (standing === 'finished' || standing === 'stuck') && isPushed(spec.id) ? outcome : undefined,
   }));
 }
 
@@ -61,12 +63,14 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
   const { id } = lane.spec;
   let pushed = lane.spec.head;
   let { replaces } = delivery;
+  let saved: string | undefined;
   let known: SavedPullRequest | undefined;
 
   async function push(head: string): Promise<boolean> {
     const { branch } = delivery;
+    const next = delivery.pullRequest !== undefined && (known ? 'update' : 'open');
     const tip = await step(run, () =>
-      act(`Push ${branch}`).pushBranch(run.start.context, { branch, head, replaces }),
+      act(`Push ${branch}`).pushBranch(run.start.context, { branch, head, replaces }, next),
     );
     replaces = undefined;
     if (tip !== head) {
@@ -79,10 +83,14 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
   }
 
   async function deliver(): Promise<void> {
-    const jobs = laneJobs(run, lane);
     const { head } = lane.queue;
+    const landings = lane.landed.length;
     const isNew = head !== pushed;
     if (isNew && !(await push(head))) return;
+    // The push may have begun before its last job had reported.
+    const reporting = jobsOf(run, id).filter(({ attempt }) => attempt?.verdict === 'landed');
+    await condition(() => reporting.every(({ attempt }) => attempt?.verdict !== 'landed'));
+    const jobs = laneJobs(run, lane, lane.landed.slice(landings));
     for (const { spec, outcome } of jobs) if (outcome?.status === 'landed') lane.delivered.add(spec.id);
     run.label();
     if (!delivery.pullRequest || lane.delivered.size + delivery.earlier.length === 0) return;
@@ -93,6 +101,8 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
       run.start.context.settings.commands.verify,
     );
     const before = known;
+    const stamp = JSON.stringify([head, text, run.resumes]);
+    if (stamp === saved) return;
     const content = { ...delivery.pullRequest, ...text, head: delivery.branch, retried: run.resumes > 0 };
     const save = (existing?: SavedPullRequest): Promise<SavedPullRequest> =>
       step(run, () =>
@@ -101,6 +111,7 @@ function deliverer(run: Run, lane: LaneRecord, delivery: Delivery): () => void {
     known = await save(known);
     // Someone merged it in mid-run, so what has landed since needs a new one.
     if (known.state === 'merged' && isNew) known = await save();
+    saved = stamp;
     const { number, url, draft } = known;
     if (number !== before?.number || draft !== before.draft)
       run.emit({ type: 'pull-request', lane: id, number, url, draft });

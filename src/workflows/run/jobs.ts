@@ -2,15 +2,18 @@ import { startChild, workflowInfo } from '@temporalio/workflow';
 import { budgetReached, noSpend, sumSpend } from '../../domain/budget.ts';
 import { withDependents } from '../../domain/graph.ts';
 import { type JobInput, type JobOutcome, jobOutcomeSchema } from '../../domain/job.ts';
+import { historyIsFull, historyFull, taskTimeoutMs } from '../../domain/history-room.ts';
 import { jobName, jobWorkflowId } from '../../domain/run-plan.ts';
 import { jobsToStart } from '../../domain/scheduler.ts';
 import { keepStart, paragraphs, plainSummary } from '../../domain/text.ts';
 import { causeOf } from '../activities.ts';
 import { handDown } from '../messages.ts';
-import { moveQueue, permit, send } from './requests.ts';
+import { confirmLanding, moveQueue } from './queue.ts';
+import { permit, send } from './requests.ts';
 import {
   type Attempt,
   attemptsOf,
+  contextForJob,
   isStopped,
   type JobRecord,
   jobsOf,
@@ -35,6 +38,8 @@ export function startJobs(run: Run): void {
   for (const { id } of jobsToStart(specs, (other) => run.jobs.get(other)?.standing ?? 'finished', slots)) {
     const job = run.jobs.get(id);
     if (!job) continue;
+    if (historyIsFull(workflowInfo()))
+      return attemptsOf(run).length === 0 ? pause(run, historyFull) : undefined;
     const started = jobs.filter((other) => other !== job && other.attempts > 0).length;
     const reached = job.attempts === 0 && budgetReached(budget, { jobs: started });
     if (reached) return pause(run, reached);
@@ -60,7 +65,7 @@ function startOf(run: Run, job: JobRecord): string {
 }
 
 function inputFor(run: Run, job: JobRecord, slot: number, permitted: boolean): JobInput {
-  const { context } = run.start;
+  const context = contextForJob(run);
   const lane = laneOf(run, job);
   const { base, origin, ordered, delivery } = lane.spec;
   job.worktree ??= run.worktrees.free.pop() ?? `${context.id}-${++run.worktrees.made}`;
@@ -101,7 +106,7 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
     args: [handDown(input)],
     memo: { job: spec.id },
     staticSummary: plainSummary(`${jobName(spec.id)} ${spec.title}`),
-    workflowTaskTimeout: workflowInfo().taskTimeoutMs,
+    workflowTaskTimeout: taskTimeoutMs(0),
   });
   const flags = { parked: false, early: false, outdated: false, stopping: false };
   const attempt: Attempt = { child, slot: input.site.slot, ...account, heard: 0, sent: 0, ...flags };
@@ -110,7 +115,8 @@ async function attemptJob(run: Run, job: JobRecord): Promise<void> {
   run.label();
 
   try {
-    endJob(run, job, jobOutcomeSchema.parse(await (await child).result()));
+    const outcome = jobOutcomeSchema.parse(await (await child).result());
+    endJob(run, job, confirmLanding(run, job, outcome));
   } catch (error) {
     const taken = error instanceof Error && error.name === 'WorkflowExecutionAlreadyStartedError';
     const reason = taken ? 'Another run is working on it.' : causeOf(error);

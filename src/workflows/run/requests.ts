@@ -1,6 +1,5 @@
 import { condition } from '@temporalio/workflow';
 import { budgetReached, budgetUse } from '../../domain/budget.ts';
-import { advanceQueue, type QueueMove } from '../../domain/merge-queue.ts';
 import {
   type JobMessage,
   jobMessageSchema,
@@ -11,8 +10,10 @@ import {
 import { promptBudget } from '../../domain/prompt.ts';
 import { keepStart, paragraphs } from '../../domain/text.ts';
 import { runToJob } from '../messages.ts';
+import { moveQueue, recordCheck } from './queue.ts';
 import {
   type Attempt,
+  contextForJob,
   type Hold,
   type JobRecord,
   jobsOf,
@@ -47,21 +48,9 @@ export async function send(attempt: Attempt, reply?: Reply): Promise<void> {
   }
 }
 
-export function moveQueue(run: Run, job: JobRecord, move: QueueMove): void {
-  const lane = laneOf(run, job);
-  const { queue, verdicts } = advanceQueue(lane.queue, move);
-  if (queue.head !== lane.queue.head) run.emit({ type: 'lane-moved', lane: lane.spec.id, head: queue.head });
-  lane.queue = queue;
-  for (const { job: id, verdict, commit } of verdicts) {
-    if (commit) lane.landed.push({ job: id, commit });
-    const attempt = run.jobs.get(id)?.attempt;
-    if (attempt) attempt.verdict = verdict;
-  }
-}
-
 function takeNews({ run, job, attempt }: Asker): Reply {
   if (!attempt.outdated || attempt.stopping) return {};
-  const news = { run: run.start.context, job: job.spec, guidance: job.guidance };
+  const news = { run: contextForJob(run), job: job.spec, guidance: job.guidance };
   attempt.outdated = false;
   job.guidance = '';
   return { news };
@@ -141,21 +130,15 @@ async function join(asker: Asker, { base, commit, passed }: RequestOf<'join'>): 
   const place = (): string | undefined => lane.queue.entries.find((entry) => entry.job === id)?.onto;
   await until(() => place() !== undefined || attempt.verdict !== undefined);
   const onto = place() ?? lane.queue.head;
-  if (onto === base) moveQueue(run, job, { type: 'replayed', job: id, candidate: commit });
   if (onto === base && passed)
     return judge(asker, { type: 'checked', candidate: commit, passed, green: false });
-  return { onto, green: lane.green.has(onto) };
+  if (onto === base) moveQueue(run, job, { type: 'replayed', job: id, candidate: commit });
+  return { onto, green: lane.green.has(onto), first: lane.queue.entries[0]?.job === id };
 }
 
-async function judge(
-  { run, job, attempt, until }: Asker,
-  { candidate, passed, green }: RequestOf<'checked'>,
-): Promise<Reply> {
-  const { id } = job.spec;
+async function judge({ run, job, attempt, until }: Asker, checked: RequestOf<'checked'>): Promise<Reply> {
   const lane = laneOf(run, job);
-  moveQueue(run, job, { type: 'replayed', job: id, candidate });
-  if (green) lane.green.add(candidate);
-  if (!attempt.stopping) moveQueue(run, job, { type: 'checked', job: id, passed });
+  recordCheck(run, job, checked);
   await until(() => attempt.verdict !== undefined);
   if (attempt.verdict !== 'rejected') return { verdict: attempt.verdict };
   const since = lane.landed.slice(lane.landed.findIndex(({ commit }) => commit === attempt.base) + 1);

@@ -3,7 +3,7 @@ import { noSpend, type Spend, sumSpend } from '../../domain/budget.ts';
 import type { EventBody } from '../../domain/events.ts';
 import type { JobOutcome } from '../../domain/job.ts';
 import type { MergeQueue, Verdict } from '../../domain/merge-queue.ts';
-import type { JobSpec, Lane, RunStart } from '../../domain/run-plan.ts';
+import type { JobSpec, Lane, RunContext, RunStart } from '../../domain/run-plan.ts';
 import { toRow } from '../../domain/run-row.ts';
 import { emptyView, reduce, type RunView } from '../../domain/run-view.ts';
 import type { Standing } from '../../domain/scheduler.ts';
@@ -64,7 +64,9 @@ export interface Hold {
 }
 
 export interface Run {
+  /** Its context is without the instructions: history keeps a copy for each of the run's own activities. */
   start: RunStart;
+  instructions: string;
   /** Folded from the run's own events; those of its jobs are in their histories. */
   view: RunView;
   jobs: Map<string, JobRecord>;
@@ -87,6 +89,18 @@ export interface Run {
   label: () => void;
 }
 
+export function withSnapshot(start: RunStart): Pick<Run, 'start' | 'instructions'> {
+  const { context } = start;
+  return {
+    start: { ...start, context: { ...context, instructions: '' } },
+    instructions: context.instructions,
+  };
+}
+
+export function contextForJob({ start, instructions }: Run): RunContext {
+  return { ...start.context, instructions };
+}
+
 export function createRun(start: RunStart): Run {
   const write = openJournal(() => {
     const spend = totalSpend(run);
@@ -94,7 +108,7 @@ export function createRun(start: RunStart): Run {
     return { row: toRow(run.start, run.view, spend) };
   });
   const run: Run = {
-    start,
+    ...withSnapshot(start),
     view: emptyView,
     jobs: new Map(),
     lanes: new Map(),

@@ -6,7 +6,7 @@ import { addGraph } from './delivery.ts';
 import { announce, dropMissing } from './graph.ts';
 import { resetJob, stopJob } from './jobs.ts';
 import { send } from './requests.ts';
-import { attemptsOf, isStopped, type JobRecord, jobsOf, pause, type Run } from './state.ts';
+import { attemptsOf, isStopped, type JobRecord, jobsOf, pause, type Run, withSnapshot } from './state.ts';
 
 type CommandOf<Action> = Extract<Command, { action: Action }>;
 
@@ -35,7 +35,7 @@ export function stopRun(run: Run): void {
 }
 
 function resume(run: Run, { context, flags, graph, note }: CommandOf<'resume'>): void {
-  run.start = { ...run.start, context, flags };
+  Object.assign(run, withSnapshot({ ...run.start, context, flags }));
   run.emit({ type: 'budget', budget: context.settings.budget });
   // Nothing may start before the graph is whole again.
   run.pause ??= { reason: 'Resuming.', byUser: false };

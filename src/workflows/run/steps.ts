@@ -1,7 +1,7 @@
 import { condition, isCancellation } from '@temporalio/workflow';
 import { budgetReached, type BudgetUse } from '../../domain/budget.ts';
 import { causeOf } from '../activities.ts';
-import { attemptsOf, pause, type Run } from './state.ts';
+import { attemptsOf, jobsOf, pause, type Run } from './state.ts';
 
 async function waitForPerson(run: Run, reason: string): Promise<void> {
   const { resumes } = run;
@@ -44,11 +44,21 @@ export async function withinBudget(run: Run, used: BudgetUse): Promise<void> {
 /** Jobs end and begin in bursts. Background work waits one out, so it takes no processor from them and needs fewer requests. */
 const lullMs = 1000;
 
+function isQuiet(run: Run): boolean {
+  const attempts = attemptsOf(run);
+  if (run.pause || attempts.every(({ stopping }) => stopping)) return true;
+  // A job that has landed only has to report, but the next may start on that.
+  return (
+    attempts.every(({ verdict }) => verdict === 'landed') &&
+    !jobsOf(run).some(({ standing }) => standing === 'waiting')
+  );
+}
+
 /** Returns a trigger for work off the critical path. Triggers that come while it runs cause one more run. */
 export function inBackground(run: Run, work: () => Promise<void>): () => void {
   let wanted = false;
   let running = false;
-  const isIdle = (): boolean => attemptsOf(run).every(({ stopping }) => stopping) || run.pause !== undefined;
+  const isIdle = (): boolean => isQuiet(run);
   const drain = async (): Promise<void> => {
     try {
       while (wanted) {
