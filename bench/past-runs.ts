@@ -3,7 +3,7 @@ import { runWorkflowId } from '../src/domain/run-plan.ts';
 import { clientAt } from '../src/worker/client.ts';
 import type { World } from '../test/support/world.ts';
 
-const project = 'github.com/acme/app';
+export const project = 'github.com/acme/app';
 
 export function clientOf(world: World) {
   process.env.LOCUS_HOME = world.locusHome;

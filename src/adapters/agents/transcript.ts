@@ -41,7 +41,7 @@ export function openTranscript(
       seen.progressed = true;
       if (raw.type === 'text') seen.text = raw.text;
       if (raw.type === 'subagent') seen.subagents++;
-      digest.push(mapText(event, (text) => oneLine(text, digestSize.characters)));
+      digest.push(mapText(event, (text) => oneLine(text.trimStart().slice(0, 1000), digestSize.characters)));
       if (digest.length > digestSize.first + digestSize.last) digest.splice(digestSize.first, 1);
     }
   }

@@ -39,6 +39,8 @@ const plain = [
   'rerere.enabled=false',
   'gc.auto=0',
   'maintenance.auto=false',
+  // One for each core, once a checkout has over 100 files.
+  'checkout.workers=0',
   // A hook gets a copy of the index, which has to be whole.
   'core.splitIndex=false',
 ];

@@ -1,6 +1,7 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { readdir, rename, rm } from 'node:fs/promises';
+import { existsSync, readdirSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homeFolder } from '../home.ts';
 import { withLock } from '../lock.ts';
@@ -41,16 +42,24 @@ export async function removeWorktree(repository: Checkout, name: string): Promis
   const { root, gitDir } = worktreeOf(repository, name);
   if (existsSync(root)) {
     await rename(root, join(homeFolder('worktrees', '.trash'), randomUUID()));
-    void emptyTrash();
+    emptyTrash();
   }
   // Not `git worktree prune`, which would also drop the user's own worktrees on a disk that is unplugged.
   if (existsSync(gitDir))
     await withLock(repository.gitDir, () => rm(gitDir, { recursive: true, force: true }));
 }
 
-async function emptyTrash(): Promise<void> {
+/** In a process of its own: deleting a large tree from Node holds up all its other work on files. */
+function emptyTrash(): void {
   const trash = homeFolder('worktrees', '.trash');
-  const names = await readdir(trash).catch(() => []);
+  const paths = readdirSync(trash).map((name) => join(trash, name));
   // What cannot be deleted now is tried again with the next worktree.
-  await Promise.allSettled(names.map((name) => rm(join(trash, name), { recursive: true, force: true })));
+  spawn('rm', ['-rf', ...paths], {
+    cwd: '/',
+    env: { PATH: process.env.PATH },
+    detached: true,
+    stdio: 'ignore',
+  })
+    .on('error', () => {})
+    .unref();
 }

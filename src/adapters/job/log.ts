@@ -1,4 +1,13 @@
-import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { LogEntry } from '../../domain/log.ts';
@@ -6,10 +15,21 @@ import { formatVersion } from '../../domain/settings-layers.ts';
 import { localFolder } from '../project/files.ts';
 import { jobLog } from '../project/logs.ts';
 
+/** A full disk can cut an entry short, and the next must not be joined to it. */
+function endTornLine(path: string): void {
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (!size) return;
+  const [file, last] = [openSync(path, 'r'), Buffer.alloc(1)];
+  readSync(file, last, 0, 1, size - 1);
+  closeSync(file);
+  if (last.toString() !== '\n') appendFileSync(path, '\n');
+}
+
 export function openLog(root: string, runId: string, jobId: string): string {
   localFolder(root, 'logs');
   const path = jobLog(root, runId, jobId);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  endTornLine(path);
   return path;
 }
 
