@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { DefaultLogger, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import { keepReserve } from '../adapters/disk-room.ts';
 import { markStart } from './client.ts';
@@ -29,7 +30,7 @@ export const withWorkflows = {
 /** A Temporal worker, for the embedded engine or a pool. */
 export async function createWorker(key: Buffer, options: WorkerOptions): Promise<Worker> {
   await takeOverErrands();
-  return LocusWorker.create({
+  const worker = await LocusWorker.create({
     dataConverter: {
       payloadCodecs: [createCodec(key)],
       failureConverterPath: builtFile('failure-converter.cjs'),
@@ -40,4 +41,7 @@ export async function createWorker(key: Buffer, options: WorkerOptions): Promise
     ...(!options.tuner && { maxConcurrentActivityTaskExecutions: 1000 }),
     ...options,
   });
+  // V8 would let garbage grow to three times what is in use. Set earlier, this would void the precompiled code.
+  setFlagsFromString('--heap-growing-percent=30');
+  return worker;
 }

@@ -13,6 +13,8 @@ import { isPool } from '../../worker/client.ts';
 import type { OpenRun } from './start.ts';
 
 const deadlineMs = 30_000;
+/** A worker that has just started replays the run before it answers. This is several times what that takes. */
+const replayMsPerEvent = 4;
 
 export class RunEndedError extends LocusError {}
 
@@ -30,7 +32,8 @@ export async function steer(client: Client, { id, execution }: OpenRun, command:
   const hadFolder = existsSync(runFolder(id));
   lendEnvironment(client, id, command);
   try {
-    await client.withDeadline(Date.now() + deadlineMs, () =>
+    const { historyLength } = await handle.describe();
+    await client.withDeadline(Date.now() + deadlineMs + historyLength * replayMsPerEvent, () =>
       handle.executeUpdate('steer', { args: [steering] }),
     );
   } catch (error) {
