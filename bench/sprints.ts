@@ -5,6 +5,8 @@ import {
   addSprint,
   chains,
   inWorld,
+  median,
+  repeat,
   report,
   runNewIssue,
   scriptDurations,
@@ -36,12 +38,10 @@ export async function benchSprints() {
   await inWorld({}, async (world) => {
     await runNewIssue(world);
     const graph = chains(3, 4);
-    report('3 chains of 4, 3 s agents', over(await runSprint(world, graph, () => 3000), 12_000), '15 s');
-    report(
-      'The same, each chain slow at another step',
-      over(await runSprint(world, graph, slowAtAnotherStep), 12_000),
-      '15 s',
-    );
+    const ofThree = async (duration: (place: number) => number) =>
+      over(median(await repeat(3, () => runSprint(world, graph, duration))), 12_000);
+    report('3 chains of 4, 3 s agents', await ofThree(() => 3000), '15 s');
+    report('The same, each chain slow at another step', await ofThree(slowAtAnotherStep), '15 s');
     report('3 chains of 4, 10 s agents', over(await runSprint(world, graph, () => 10_000), 40_000), '44 s');
     world.configure({ commands: { verify: 'sleep 5' } });
     report(

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runtime } from './build/precompile.js';
 import { bundlePrograms } from './build/programs.js';
 import { readSources } from './build/sources.js';
 import { bundleWorkflows } from './build/workflows.js';
@@ -13,7 +14,7 @@ const manifest = join(dist, 'build.json');
 
 const sources = readSources(join(root, 'src'), /\.tsx?$/).join('\n');
 const scripts = readSources(join(root, 'scripts'), /^build.*\.js$/);
-const inputs = [sources, ...scripts, readFileSync(join(root, 'package.json'), 'utf8')];
+const inputs = [runtime, sources, ...scripts, readFileSync(join(root, 'package.json'), 'utf8')];
 const id = createHash('sha256').update(inputs.join('\n')).digest('hex').slice(0, 16);
 
 if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, 'utf8')).id !== id) {

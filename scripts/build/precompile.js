@@ -4,6 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { transform } from 'esbuild';
 
+export const runtime = `${process.version} ${process.platform} ${process.arch}`;
+
 export const asScript = {
   format: 'cjs',
   platform: 'node',

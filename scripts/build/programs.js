@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
-import { asScript, precompile } from './precompile.js';
+import { asScript, precompile, runtime } from './precompile.js';
 import { trimProtocol } from './protocol.js';
 
 const temporalWorker = dirname(createRequire(import.meta.url).resolve('@temporalio/worker'));
@@ -53,6 +53,7 @@ async function bundle(root, dist, { external, ...options }) {
   await Promise.all(outputFiles.map((file) => precompile(file)));
   await build({
     ...asScript,
+    define: { ...asScript.define, 'process.env.BUILT_ON': JSON.stringify(runtime) },
     absWorkingDir: root,
     entryPoints: options.entryPoints.map((entry) => ({ in: 'src/launch.ts', out: parse(entry).name })),
     outdir: dist,

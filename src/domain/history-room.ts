@@ -9,7 +9,7 @@ export function historyIsFull({
 }
 
 export const historyFull =
-  'This run has filled the room that Temporal gives one, so it starts no more jobs. What has landed is delivered. End it with `locus runs stop`, and give its command again to do the rest.';
+  'This run has filled the room that Temporal gives one, so it starts no more jobs. What has landed is kept. End it with `locus runs stop`. For issues or a sprint, the same command then does the rest.';
 
 /**
  * A task that a dead worker held is sent again after this long. A new worker must replay the whole history within it,

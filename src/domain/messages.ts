@@ -58,7 +58,7 @@ export const replySchema = z.object({
   onto: commitSchema.optional(),
   /** For `join`: that commit has passed verify already. */
   green: z.boolean().optional(),
-  /** For `join`: no job is ahead, so a change that passes is sure to land, and the job need only end. */
+  /** For `join`: no job is ahead, so a job whose change passes need not ask for a verdict, and lands as it ends. */
   first: z.boolean().optional(),
   verdict: z.enum(['landed', 'rejected', 'stale']).optional(),
   /** With `rejected`: the tasks of the jobs that have landed since this one's base. */

@@ -40,7 +40,9 @@ async function run({ input, ...errand }: Errand): Promise<ErrandResult> {
 }
 
 process.on('message', ({ id, errand }: ErrandMessage) => {
-  void (id === undefined ? standBy(errand) : run(errand))
+  // One that cannot start says why when it is run.
+  if (id === undefined) return void standBy(errand).catch(() => {});
+  void run(errand)
     .catch((error: unknown): ErrandResult => ({ timedOut: false, stdout: '', stderr: messageOf(error) }))
     .then((result) => process.send?.({ id, result }));
 });

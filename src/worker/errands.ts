@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { outwaitOrphans } from '../adapters/process/errand-notes.ts';
 import { type ErrandResult, type ErrandRunner, errands } from '../adapters/process/errands.ts';
-import { TransientError } from '../domain/errors.ts';
+import { messageOf, TransientError } from '../domain/errors.ts';
 import { builtFile } from './engine-files.ts';
 import type { ErrandMessage } from './errand-runner.ts';
 
@@ -11,7 +11,7 @@ async function startRunner(): Promise<ErrandRunner> {
   await outwaitOrphans();
   const child = fork(builtFile('errand-runner.js'), {
     serialization: 'advanced',
-    execArgv: ['--max-semi-space-size=1'],
+    execArgv: [],
     // A pool's worker finishes its steps after Ctrl-C.
     detached: true,
   });
@@ -43,10 +43,17 @@ async function startRunner(): Promise<ErrandRunner> {
   };
 }
 
+function current(): Promise<ErrandRunner> {
+  runner ??= startRunner().catch((error: unknown) => {
+    runner = undefined;
+    throw new TransientError(`The process that runs git and gh cannot start: ${messageOf(error)}`);
+  });
+  return runner;
+}
+
 /** For a worker that starts: waits out the errands of dead workers, and sends its own to a runner. */
 export async function takeOverErrands(): Promise<void> {
-  const current = (): Promise<ErrandRunner> => (runner ??= startRunner());
   errands.run = async (errand) => (await current()).run(errand);
-  errands.expect = (errand) => void runner?.then((started) => started.expect(errand));
+  errands.expect = (errand) => void runner?.then((started) => started.expect(errand)).catch(() => {});
   await current();
 }

@@ -2,6 +2,7 @@ import { LocusError, TransientError } from '../../domain/errors.ts';
 import type { Environment, Repository } from '../../domain/repository.ts';
 import { oneLine } from '../../domain/text.ts';
 import { type Errand, type ErrandResult, errands } from '../process/errands.ts';
+import { pauseLeftMs } from './rate-limit.ts';
 
 export interface GitHub {
   repository: Repository;
@@ -57,6 +58,7 @@ function apiArguments({ repository }: GitHub, args: string[], hasBody: boolean):
 
 /** Lets gh start and connect while an earlier step runs. Without its body, the request does nothing. */
 export function expectPost(github: GitHub, path: string): void {
+  if (pauseLeftMs(github.repository.host) > 0) return;
   errands.expect(errandOf(github.env, apiArguments(github, ['--method', 'POST', path], true)));
 }
 

@@ -1,6 +1,9 @@
 import { TransientError } from '../../domain/errors.ts';
 import { describeDuration } from '../../domain/text.ts';
-import type { Reply } from './gh.ts';
+
+interface Reply {
+  headers: Record<string, string | undefined>;
+}
 
 /** GitHub asks for at least a minute when it names no time. */
 const defaultPauseMs = 60_000;
@@ -15,8 +18,12 @@ function paused(host: string, ms: number): TransientError {
   );
 }
 
+export function pauseLeftMs(host: string): number {
+  return Math.max(0, (pausedUntil.get(host) ?? 0) - Date.now());
+}
+
 export function assertNotPaused(host: string): void {
-  const ms = (pausedUntil.get(host) ?? 0) - Date.now();
+  const ms = pauseLeftMs(host);
   if (ms > 0) throw paused(host, ms);
 }
 

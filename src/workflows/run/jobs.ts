@@ -39,7 +39,7 @@ export function startJobs(run: Run): void {
     const job = run.jobs.get(id);
     if (!job) continue;
     if (historyIsFull(workflowInfo()))
-      return attemptsOf(run).length === 0 ? pause(run, historyFull) : undefined;
+      return attemptsOf(run).every(({ early }) => early) ? pause(run, historyFull) : undefined;
     const started = jobs.filter((other) => other !== job && other.attempts > 0).length;
     const reached = job.attempts === 0 && budgetReached(budget, { jobs: started });
     if (reached) return pause(run, reached);

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { checkLogin } from '../../../src/adapters/github/facts.ts';
-import { checkGhVersion } from '../../../src/adapters/github/gh.ts';
+import { checkGhVersion, expectPost } from '../../../src/adapters/github/gh.ts';
 import { queryRepository } from '../../../src/adapters/github/graphql.ts';
 import { ensureLabels } from '../../../src/adapters/github/labels.ts';
+import { errands } from '../../../src/adapters/process/errands.ts';
 import { LocusError, TransientError } from '../../../src/domain/errors.ts';
 import { connect } from '../../support/github/connect.ts';
 
@@ -53,6 +54,9 @@ test('a Retry-After is one pause for every call, for that long', async () => {
   const now = jest.spyOn(Date, 'now').mockReturnValue(0);
   fake.rateLimit('query', 30);
   await expect(checkLogin(github)).rejects.toMatchObject({ retryAfterMs: 30_000 });
+  const startedAhead = jest.spyOn(errands, 'expect');
+  expectPost(github, 'graphql');
+  expect(startedAhead).not.toHaveBeenCalled();
   now.mockReturnValue(20_000);
   await expect(ensureLabels(github)).rejects.toMatchObject({ retryAfterMs: 10_000 });
   expect(fake.requests).toHaveLength(1);
