@@ -9,17 +9,23 @@ import { type Order, orderSchema, type Receipt, type Start } from '../domain/ord
 /** Far longer than the workflow task in which an order is written and scheduled. */
 const freshMs = 60_000;
 /** When each recent order was scheduled. A retry keeps that time, and a copy has another. */
-const scheduled = new Map<string, number>();
+const scheduled = new Map<string, { scheduledAt: number; seenAt: number }>();
+
+/** Not by a timer for each, which would keep its activity's whole context alive. */
+function forgetOld(): void {
+  for (const [activityId, { seenAt }] of scheduled) {
+    if (performance.now() - seenAt < 2 * freshMs) return;
+    scheduled.delete(activityId);
+  }
+}
 
 function isFor({ info }: Context, { activityId, activityType, at, lineage }: Order): boolean {
   const { scheduledTimestampMs: scheduledAt } = info;
   if (activityId !== info.activityId || activityType !== info.activityType) return false;
   if (lineage.at(-1)?.runId !== info.workflowExecution?.runId || scheduledAt - at > freshMs) return false;
-  if (!scheduled.has(activityId)) {
-    scheduled.set(activityId, scheduledAt);
-    setTimeout(() => scheduled.delete(activityId), 2 * freshMs).unref();
-  }
-  return scheduled.get(activityId) === scheduledAt;
+  forgetOld();
+  if (!scheduled.has(activityId)) scheduled.set(activityId, { scheduledAt, seenAt: performance.now() });
+  return scheduled.get(activityId)?.scheduledAt === scheduledAt;
 }
 
 /** The first execution to use a nonce owns it. A link is made whole or not at all, and takes no block of the disk. */

@@ -69,7 +69,9 @@ async function readLive(client: Client, execution: Execution): Promise<Live> {
 
 /** Heartbeats can only be polled. A job's log on this machine tells, far more cheaply, when that is worth it. */
 function isDue({ live, at }: Reading, logOf: Watch['logOf']): boolean {
-  const log = live.job === undefined ? undefined : statSync(logOf(live.job), { throwIfNoEntry: false });
+  // The run itself has no heartbeats to show, only a step that is being retried.
+  if (live.job === undefined) return Date.now() - at >= 2000;
+  const log = statSync(logOf(live.job), { throwIfNoEntry: false });
   if (!log) return Date.now() - at >= 400;
   return log.mtimeMs > at - heartbeatLagMs || Date.now() - at >= 5000;
 }
