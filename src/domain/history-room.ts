@@ -1,4 +1,4 @@
-// A run's history grows by 70 to 100 events a job.
+// A run's history grows by about 70 events a job, and by less where jobs end together and share a push.
 
 /** Temporal terminates a workflow at 51,200 events or 50 MB. The rest is for the jobs at work, and to end in order. */
 export function historyIsFull({

@@ -1,4 +1,5 @@
 // A workflow that is terminated cannot tidy up, and its agents may have no worker that attends them.
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import * as z from 'zod';
@@ -25,11 +26,20 @@ async function tidy(client: Client, execution: Execution): Promise<void> {
   await removeRunFolder(run.id);
 }
 
+/** A workflow that still has a folder ended after that was made, so older ones need not be read. */
+async function listSuspects(client: Client): Promise<Execution[]> {
+  const births = namesIn(runFolder('')).flatMap(
+    (id) => statSync(runFolder(id), { throwIfNoEntry: false })?.birthtimeMs ?? [],
+  );
+  if (births.length === 0) return [];
+  return listExecutions(client, `${query} AND CloseTime >= '${new Date(Math.min(...births)).toISOString()}'`);
+}
+
 /** Ends their processes and removes their saved environments. What fails is tried again. */
 export async function sweepTerminated(client: Client): Promise<never> {
   const swept = new Set<string>();
   for (; ; await sleep(restMs)) {
-    const found = await listExecutions(client, query).catch(() => []);
+    const found = await listSuspects(client).catch(() => []);
     const due = found.filter(({ runId }) => !swept.has(runId));
     await Promise.allSettled(due.map((one) => tidy(client, one).then(() => swept.add(one.runId))));
   }
