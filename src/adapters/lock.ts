@@ -29,10 +29,11 @@ export function withLock<Result>(name: string, work: () => Promise<Result>): Pro
     try {
       return await work();
     } finally {
-      // A lock that was taken for abandoned is released already.
-      await Promise.resolve()
-        .then(release)
-        .catch(() => {});
+      try {
+        release();
+      } catch {
+        // A lock that was taken for abandoned is released already.
+      }
     }
   });
 }

@@ -36,9 +36,9 @@ export async function tidyMerged({ client, project, watch }: Look, numbers: numb
   const issues = merged.flatMap((pullRequest) => pullRequest.issues);
   if (!project.settings.agent.autoLabel || issues.length === 0) return;
   const github = githubFor(project);
-  const { lookups } = await readIssues(github, issues);
+  const { issues: found } = await readIssues(github, issues);
   await setIssueStates(
     github,
-    lookups.flatMap((lookup) => (lookup.kind === 'issue' ? { id: lookup.issue.id, state: 'done' } : [])),
+    found.map(({ id }) => ({ id, state: 'done' })),
   );
 }

@@ -45,8 +45,7 @@ export async function readSprints(
 
   const numbers = chosen.flatMap(({ issues }) => issues.map(({ number }) => number));
   const branches = chosen.map(({ title }) => sprintBranch(title));
-  const { facts, lookups, pullRequests } = await readIssues(github, numbers, { trustedBots, branches });
-  const issues = lookups.flatMap((lookup) => (lookup.kind === 'issue' ? lookup.issue : []));
+  const { facts, issues, pullRequests } = await readIssues(github, numbers, { trustedBots, branches });
   const sprints = chosen.map((milestone) => {
     const branch = sprintBranch(milestone.title);
     return {

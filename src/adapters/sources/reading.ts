@@ -53,16 +53,12 @@ export async function openDependencies(github: GitHub, issues: Issue[]): Promise
     state === 'open' ? dependsOn.filter((number) => !inside.has(number)) : [],
   );
   if (outside.length === 0) return new Set();
-  const { lookups } = await readIssues(github, outside);
+  const { lookups, issues: found } = await readIssues(github, outside);
   const missing = lookups.find(({ kind }) => kind === 'missing')?.number;
   const culprit = issues.find(({ dependsOn }) => missing !== undefined && dependsOn?.includes(missing));
   if (culprit)
     throw new LocusError(
       `#${culprit.number} depends on #${missing}, which does not exist. Correct its "Depends on" line.`,
     );
-  return new Set(
-    lookups.flatMap((lookup) =>
-      lookup.kind === 'issue' && lookup.issue.state === 'open' ? lookup.number : [],
-    ),
-  );
+  return new Set(found.flatMap(({ number, state }) => (state === 'open' ? number : [])));
 }

@@ -11,7 +11,7 @@ import { packageCache } from '../../adapters/sandbox/policy.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
 import { poolAddress } from '../../domain/pool.ts';
 import { paragraphs } from '../../domain/text.ts';
-import { readStartLinks } from '../../worker/guard.ts';
+import { readStartLinks, type StartLinks } from '../../worker/guard.ts';
 import { type JsonOption, show, tell } from '../output.ts';
 import { connectIfUsed } from '../runs/find.ts';
 import { folder, type Litter, litterOf, oldRecords } from '../runs/litter.ts';
@@ -63,7 +63,8 @@ async function findLitter({ olderThan = Infinity }: CleanOptions): Promise<Litte
   const before = Date.now() - olderThan * 86_400_000;
   const litter = litterOfNoRun(project, runs, before);
   if (!client) return litter;
-  const links = readStartLinks();
+  // Only a history that is deleted takes its link with it.
+  const links: StartLinks = before > 0 ? readStartLinks() : new Map();
   for (const run of runs) {
     // Another clone's commits are in that clone, so only there can they be judged.
     if (!run.open && run.root === project.root)
