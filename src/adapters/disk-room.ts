@@ -1,17 +1,19 @@
 // On a disk with no room at all, the engine could not even record that a run has paused.
-// So it keeps a reserve, which it gives up when room runs low, and work stops a little early.
+// So it keeps a reserve, which it draws on when room runs out, and work stops a little early.
 import { randomBytes } from 'node:crypto';
-import { rmSync, statfsSync, statSync } from 'node:fs';
+import { statfsSync, statSync, truncateSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { diskFull, LocusError } from '../domain/errors.ts';
 import { homeFolder } from './home.ts';
 
 const reserveBytes = 8 * 2 ** 20;
+const sliceBytes = reserveBytes / 4;
 const lowBytes = 3 * reserveBytes;
 const watchEveryMs = 250;
 
 const reservePath = (): string => join(homeFolder('private'), 'reserve');
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
 function roomAt(folder: string): number {
   try {
@@ -29,18 +31,30 @@ export function fullDisk(folders: string[]): string | undefined {
   return folders.find((folder) => roomAt(folder) < lowBytes);
 }
 
-/** For a worker: keeps the reserve while there is room to spare, and gives it up when there is none. */
+/**
+ * Gives up a slice, if the disk has less than that left. All at once, it would go to whatever is filling the disk.
+ * This way a fast writer fails first, and a slow one leaves time to pause.
+ */
+export function drawOnReserve(): void {
+  const path = reservePath();
+  const size = sizeOf(path);
+  if (size > 0 && roomAt(path) < sliceBytes) truncateSync(path, Math.max(0, size - sliceBytes));
+}
+
+/** For a worker: keeps the reserve whole while there is room to spare, and draws on it when there is none. */
 export function keepReserve(): void {
   const path = reservePath();
   const folder = homeFolder('private');
+  let writing: Promise<unknown> | undefined;
   const tend = (): void => {
     const room = roomAt(folder);
-    if (room < lowBytes) rmSync(path, { force: true });
-    // Random, because a file system that compresses would keep no room for zeros.
-    else if (room > lowBytes + 2 * reserveBytes && !statSync(path, { throwIfNoEntry: false }))
-      writeFile(path, randomBytes(reserveBytes), { flag: 'wx' }).catch(() => {});
+    if (room < sliceBytes) drawOnReserve();
+    else if (room > lowBytes + 2 * reserveBytes && sizeOf(path) < reserveBytes)
+      // Random, because a file system that compresses would keep no room for zeros.
+      writing ??= writeFile(path, randomBytes(reserveBytes))
+        .catch(() => {})
+        .then(() => (writing = undefined));
   };
-  if (roomAt(folder) < lowBytes) tend();
   setInterval(tend, watchEveryMs).unref();
 }
 

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import getPort from 'get-port';
+import { drawOnReserve, fullDisk } from '../adapters/disk-room.ts';
+import { shortHash } from '../adapters/hash.ts';
 import { locusHome } from '../adapters/home.ts';
 import { withLock } from '../adapters/lock.ts';
-import { isAlive, signal } from '../adapters/process/identity.ts';
-import { LocusError } from '../domain/errors.ts';
+import { isAlive, listProcesses, signal } from '../adapters/process/identity.ts';
+import { diskFull, LocusError } from '../domain/errors.ts';
 import {
   builtFile,
   createKey,
@@ -23,6 +25,9 @@ interface Wishes {
   /** Resolves once the server at this port takes requests. */
   ready: (port: number) => Promise<void>;
 }
+
+/** In the environment of the engine's own processes. Agents, git and gh have their run's instead. */
+const mark = (): string => shortHash(locusHome(), 16);
 
 /** The engine, if it runs. This starts nothing. */
 export function runningEngine(): EngineState | undefined {
@@ -43,6 +48,7 @@ function serves(state: EngineState, { ui }: Wishes): boolean {
 
 /** Starts the embedded server and worker unless they run, and replaces those of an older build. */
 export function ensureEngine(wishes: Wishes): Promise<EngineState> {
+  drawOnReserve();
   return withLock('engine', async () => {
     writeFileSync(engineFile('lease'), '');
     const running = runningEngine();
@@ -79,7 +85,7 @@ async function start({ ui, tell, ready }: Wishes): Promise<EngineState> {
   const { PATH, HOME, TMPDIR, TZ, LOCUS_IDLE_SECONDS } = process.env;
   const supervisor = spawn(process.execPath, [builtFile('supervisor.js'), temporal], {
     cwd: locusHome(),
-    env: { PATH, HOME, TMPDIR, TZ, LOCUS_IDLE_SECONDS, LOCUS_HOME: locusHome() },
+    env: { PATH, HOME, TMPDIR, TZ, LOCUS_IDLE_SECONDS, LOCUS_HOME: locusHome(), LOCUS_ENGINE: mark() },
     detached: true,
     stdio: ['ignore', log, log],
   });
@@ -99,10 +105,14 @@ async function endProcesses(): Promise<boolean> {
   for (const role of ['supervisor', 'worker', 'server'] as const) {
     const known = readState()?.[role];
     if (!isAlive(known)) continue;
-    signal(known.pid, 'SIGKILL');
+    // Its group has a child that it had no time to record.
+    signal(role === 'supervisor' ? -known.pid : known.pid, 'SIGKILL');
     await eventually(() => !isAlive(known), 10);
     ended = true;
   }
+  // The errand runner tidies up and ends by itself, once its worker is gone.
+  const variable = `LOCUS_ENGINE=${mark()}`;
+  if (ended) await eventually(() => !listProcesses().some((live) => live.inherited(variable)), 5);
   return ended;
 }
 
@@ -114,5 +124,7 @@ export function stopEngine(): Promise<boolean> {
 /** For a command that has lost its connection. The lock waits out a restart. */
 export async function assertEngineRuns(): Promise<void> {
   if (await withLock('engine', async () => runningEngine())) return;
-  throw new LocusError('The engine was stopped. The run is kept: the same command attaches to it again.');
+  const full = fullDisk([locusHome()]);
+  const cause = full ? `${diskFull(full)}\nThe engine has stopped.` : 'The engine was stopped.';
+  throw new LocusError(`${cause} The run is kept: the same command attaches to it again.`);
 }

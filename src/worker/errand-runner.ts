@@ -47,6 +47,7 @@ process.on('message', ({ id, errand }: ErrandMessage) => {
     .then((result) => process.send?.({ id, result }));
 });
 process.on('disconnect', () => {
-  for (const started of standingBy.keys()) dismiss(started);
-  process.exit();
+  const unused = [...standingBy.keys()];
+  for (const started of unused) dismiss(started);
+  void Promise.all(unused.map((started) => started.finish())).then(() => process.exit());
 });

@@ -9,6 +9,14 @@ import type { World } from '../support/world.ts';
 const wordsOf = ({ body }: { body: string }) =>
   body.replaceAll(/<!--.*?-->/g, '').replaceAll(/\b[\da-f]{7,40}\b/g, 'COMMIT');
 
+function commandOf(pid: number) {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+  } catch {
+    return 'one that has ended since';
+  }
+}
+
 /** Parallel jobs land in any order, so the commits are sorted. */
 function branchesOf({ github: { remote } }: World) {
   return remote
@@ -48,7 +56,9 @@ export async function endStateOf(world: World, runs: ListedRun[], finishedCalls:
       threads.map(({ comments }) => comments.map(wordsOf)),
     ),
     comments: [...github.issues, ...github.pullRequests].flatMap(({ comments }) => comments.map(wordsOf)),
-    'stray processes': listProcesses().filter((live) => live.inherited(`=${locusHome}\0`)).length,
+    'stray processes': listProcesses()
+      .filter((live) => live.inherited(`=${locusHome}\0`))
+      .map(({ pid }) => commandOf(pid)),
     'stray worktrees': [...world.worktrees(), ...world.git('worktree', 'list').split('\n').slice(1)],
     'stray run folders': existsSync(runFolders) ? readdirSync(runFolders) : [],
   };

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { startWorld, until, type World } from '../support/world.ts';
@@ -16,6 +16,10 @@ afterEach(async () => {
   execFileSync('umount', ['--lazy', disk]);
   await world.close();
 });
+
+const reserve = () =>
+  statSync(join(world.locusHome, 'private/reserve'), { throwIfNoEntry: false })?.size ?? 0;
+const wholeReserve = 8 * 2 ** 20;
 
 /** A run whose agent has done half of its work, with a part of Locus's home on a small disk. */
 async function midAgent(part: string) {
@@ -39,7 +43,7 @@ async function midAgent(part: string) {
     await gate().opened;
   });
   const run = world.locus('run', '1');
-  await until(() => world.log('1').includes('first-half.txt'));
+  await until(() => world.log('1').includes('first-half.txt') && reserve() === wholeReserve);
   return { run };
 }
 
@@ -63,6 +67,11 @@ mountingTest.each([
   async (_, part) => {
     const { run } = await midAgent(part);
     await fill();
+    if (part === '') {
+      // Whatever fills the disk may still be at it when the engine draws on its reserve.
+      await until(() => reserve() < wholeReserve);
+      await fill();
+    }
 
     expect(await run).toMatchObject({ exitCode: 3, stdout: expect.stringMatching(/The disk .*is full/) });
     expect(world.strays()).toEqual([]);
@@ -87,5 +96,21 @@ mountingTest(
 
     expect((await run).all).toContain('is full');
     await expectToResumeWhole();
+  },
+);
+
+mountingTest(
+  'an engine that dies on a full disk is put down to that, and `clean` can start another (needs root and namespaces)',
+  async () => {
+    const { run } = await midAgent('');
+    process.kill(-world.pidOf('supervisor'), 'SIGSTOP');
+    await fill();
+    process.kill(-world.pidOf('supervisor'), 'SIGKILL');
+
+    expect(await run).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/locus: The disk .*is full/),
+    });
+    expect(await world.locus('clean')).toMatchObject({ exitCode: 0 });
   },
 );
