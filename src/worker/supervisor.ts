@@ -2,6 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { drawOnReserve } from '../adapters/disk-room.ts';
 import { identify } from '../adapters/process/identity.ts';
 import { searchAttributes } from '../domain/search-attributes.ts';
 import { builtFile, engineFile, idleExitCode, readState, writeState } from './engine-files.ts';
@@ -40,7 +41,9 @@ function stop(): never {
 async function supervise(role: 'server' | 'worker', file: string, args: string[]): Promise<void> {
   for (let quickDeaths = 0; state && quickDeaths < maxQuickDeaths; await sleep(50 * quickDeaths)) {
     const started = performance.now();
-    const child = spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit'] });
+    drawOnReserve();
+    // The server's stdout has only a greeting, and it panics if a full disk refuses that.
+    const child = spawn(file, args, { env, stdio: ['ignore', 'ignore', 'inherit'] });
     children.add(child);
     state[role] = identify(child.pid);
     writeState(state);

@@ -30,5 +30,7 @@ async function work(): Promise<never> {
   process.exit(idleExitCode);
 }
 
+// A full disk refuses the log too, just when the worker must stop its agents.
+process.stderr.on('error', () => {});
 // A rejection ends the process, and the supervisor starts another.
 void work();

@@ -30,6 +30,9 @@ async function midAgent(part: string) {
   disk = join(world.locusHome, part);
   mkdirSync(disk, { recursive: true });
   execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=80m', 'small', disk]);
+  // No line of the engine's log fits, however late it comes.
+  mkdirSync(join(world.locusHome, 'private/engine'), { recursive: true });
+  symlinkSync('/dev/full', join(world.locusHome, 'private/engine/log'));
   // The Temporal program alone would not fit.
   mkdirSync(join(world.folder, 'tools'));
   symlinkSync(join(world.folder, 'tools'), join(world.locusHome, 'tools'));
