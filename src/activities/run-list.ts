@@ -66,7 +66,12 @@ export async function hasEndedSince(
   time: number,
   open: ListedRun[],
 ): Promise<boolean> {
-  const filter = `(ExecutionStatus = 'Running' OR CloseTime >= '${new Date(time).toISOString()}')`;
+  const filter = `(ExecutionStatus = 'Running' OR ${closed('since', time)})`;
   const listed = await listRuns(client, project, { filter });
   return listed.some(({ id }) => !open.some((run) => run.id === id));
+}
+
+/** A filter on when workflows closed. */
+export function closed(when: 'since' | 'by', time: number): string {
+  return `CloseTime ${when === 'since' ? '>=' : '<='} '${new Date(time).toISOString()}'`;
 }

@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { LocusError } from '../domain/errors.ts';
 import type { Environment } from '../domain/repository.ts';
-import { formatVersion, parseStored } from '../domain/settings-layers.ts';
+import { formatVersion, parseStored } from '../domain/stored-format.ts';
 import { homeFolder } from './home.ts';
 import { bootId } from './process/identity.ts';
 

@@ -1,3 +1,5 @@
+import type { ZodError } from 'zod';
+
 /**
  * A fault that only a person can mend. The message names the cause and the next step.
  * A command prints it and exits 1; a run pauses on it, with no retry.
@@ -27,4 +29,9 @@ export function isDiskFull(error: unknown): boolean {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** What a value should have been, in zod's words less their preamble. */
+export function expectation({ issues }: ZodError): string {
+  return (issues[0]?.message ?? '').replace(/^.*?: (?=expected)|, received \w+$/g, '');
 }

@@ -14,3 +14,17 @@ export function mapStrings<Data>(data: Data, change: (text: string) => string): 
     typeof value === 'string' ? change(value) : value,
   ) as Data;
 }
+
+export type Values = Record<string, unknown>;
+
+export function isRecord(value: unknown): value is Values {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(values: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce<unknown>(
+    (inner, key) =>
+      inner instanceof Object && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
+    values,
+  );
+}

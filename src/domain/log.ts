@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { agentEventSchema } from './agent.ts';
 import { LocusError } from './errors.ts';
-import { parseStored } from './settings-layers.ts';
+import { parseStored } from './stored-format.ts';
 
 /** One line of a job's log, `.locus/logs/<run>/<job>.jsonl`. All its text is redacted. */
 export const logEntrySchema = z.discriminatedUnion('type', [

@@ -17,7 +17,7 @@ function section(title: string, text: string | undefined, limit: number): string
 }
 
 /** Lists files, folding the deepest folders into counts until the list fits. */
-function fileTree(files: string[]): string {
+export function fileTree(files: string[]): string {
   const whole = files.join('\n');
   if (whole.length <= promptBudget.tree) return whole;
   const paths = files.map((file) => file.split('/'));
@@ -35,27 +35,19 @@ function fileTree(files: string[]): string {
   }
 }
 
-/** A dry run builds hundreds of prompts from one list of files. */
-const trees = new WeakMap<string[], string>();
-
-function treeOf(files: string[]): string {
-  const tree = trees.get(files) ?? fileTree(files);
-  trees.set(files, tree);
-  return tree;
-}
-
 export interface ProjectContext {
   instructions: string;
   memory: string;
-  files: string[];
+  /** From `fileTree`. */
+  tree: string;
 }
 
 /** What every agent is told about the project. */
-export function describeProject({ instructions, memory, files }: ProjectContext): string {
+export function describeProject({ instructions, memory, tree }: ProjectContext): string {
   return paragraphs(
     section('Project instructions', instructions, promptBudget.instructions),
     section('Lessons from earlier work', memory, promptBudget.memory),
-    section('Files', treeOf(files), promptBudget.tree),
+    section('Files', tree, promptBudget.tree),
   );
 }
 

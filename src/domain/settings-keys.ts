@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { editorSchema } from './editor-schema.ts';
-import { UsageError } from './errors.ts';
-import { parseJson } from './json.ts';
+import { expectation, UsageError } from './errors.ts';
+import { isRecord, parseJson, valueAt, type Values } from './json.ts';
 import { settingsSchema } from './settings.ts';
-import { expectation, formatVersion, isRecord, valueAt, type Values } from './settings-layers.ts';
+import { formatVersion } from './stored-format.ts';
 
 const fileSchema = settingsSchema.extend({
   formatVersion: z.literal(formatVersion).optional().describe('The format of this file.'),

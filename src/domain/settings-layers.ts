@@ -1,43 +1,12 @@
-import type { ZodError } from 'zod';
-import { LocusError } from './errors.ts';
+import { expectation, LocusError } from './errors.ts';
+import { isRecord, valueAt, type Values } from './json.ts';
 import { type Settings, settingsSchema } from './settings.ts';
-
-export type Values = Record<string, unknown>;
+import { checkFormat } from './stored-format.ts';
 
 /** What one settings file holds. */
 export interface Layer {
   file: string;
   values: Values;
-}
-
-export const formatVersion = 1;
-
-export function isRecord(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function valueAt(values: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce<unknown>(
-    (inner, key) =>
-      inner instanceof Object && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
-    values,
-  );
-}
-
-/** Refuses a stored file that a later Locus wrote. One with no `formatVersion` is of the first format. */
-export function checkFormat({ file, values }: Layer): void {
-  const found = values.formatVersion ?? formatVersion;
-  if (found === formatVersion) return;
-  throw new LocusError(
-    `${file} has formatVersion ${JSON.stringify(found)}, and this Locus reads only ${formatVersion}. Upgrade Locus.`,
-  );
-}
-
-/** The values in a JSON file that only Locus writes. */
-export function parseStored(file: string, text: string): unknown {
-  const values: unknown = JSON.parse(text);
-  if (isRecord(values)) checkFormat({ file, values });
-  return values;
 }
 
 /** Locus 0.26 writes null and "" for what is not set. Only for a command does "" mean something: none. */
@@ -55,11 +24,6 @@ function merge(under: Values, over: Values): Values {
     return [key, isRecord(earlier) && isRecord(value) ? merge(earlier, value) : value];
   });
   return { ...under, ...Object.fromEntries(merged) };
-}
-
-/** What a value should have been, in zod's words less their preamble. */
-export function expectation({ issues }: ZodError): string {
-  return (issues[0]?.message ?? '').replace(/^.*?: (?=expected)|, received \w+$/g, '');
 }
 
 /** The settings in force. A later layer wins key by key; a list is replaced whole. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { homeFolder } from '../adapters/home.ts';
-import { formatVersion, parseStored } from '../domain/settings-layers.ts';
+import { formatVersion, parseStored } from '../domain/stored-format.ts';
 
 export const namespace = 'default';
 export const taskQueue = 'locus';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import * as z from 'zod';
 import { listExecutions, readInput } from '../activities/look-up.ts';
-import type { Execution } from '../activities/run-list.ts';
+import { closed, type Execution } from '../activities/run-list.ts';
 import { stopProcesses } from '../adapters/job/workplace.ts';
 import { stopProcess } from '../adapters/process/stop.ts';
 import { namesIn } from '../adapters/project/files.ts';
@@ -32,7 +32,7 @@ async function listSuspects(client: Client): Promise<Execution[]> {
     (id) => statSync(runFolder(id), { throwIfNoEntry: false })?.birthtimeMs ?? [],
   );
   if (births.length === 0) return [];
-  return listExecutions(client, `${query} AND CloseTime >= '${new Date(Math.min(...births)).toISOString()}'`);
+  return listExecutions(client, `${query} AND ${closed('since', Math.min(...births))}`);
 }
 
 /** Ends their processes and removes their saved environments. What fails is tried again. */

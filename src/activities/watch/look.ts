@@ -6,7 +6,7 @@ import { readEnvironment } from '../../adapters/run-folder.ts';
 import { runWorkflowId } from '../../domain/run-plan.ts';
 import { callsToday, dayMs, type WatchRun, watchRunPrefix } from '../../domain/watch/bounds.ts';
 import type { Survey, Watch } from '../../domain/watch/state.ts';
-import { type ListedRun, listRuns } from '../run-list.ts';
+import { closed, type ListedRun, listRuns } from '../run-list.ts';
 import type { Starter } from '../run-start.ts';
 
 /** What a watch's activities work with. */
@@ -39,7 +39,7 @@ function named(project: string, runs: ListedRun[]): (WatchRun & ListedRun)[] {
 }
 
 export async function readRuns(client: Client, project: string): Promise<Runs> {
-  const today = `CloseTime >= '${new Date(Date.now() - dayMs).toISOString()}'`;
+  const today = closed('since', Date.now() - dayMs);
   const filter = `(ExecutionStatus = 'Running' OR (${startsWith(project, watchRunPrefix())} AND ${today}))`;
   const runs = await listRuns(client, project, { filter });
   const recent = named(project, runs).filter(({ name }) => name.startsWith(watchRunPrefix()));

@@ -6,7 +6,7 @@ import { whoWrites, whyNotIterate } from '../../adapters/sources/feedback.ts';
 import { readIssueWork } from '../../adapters/sources/issues.ts';
 import { githubFor } from '../../adapters/sources/repository.ts';
 import { newRunId } from '../../adapters/sources/snapshot.ts';
-import { claimsOf } from '../../domain/issue-jobs.ts';
+import { claimsOf } from '../../domain/claims.ts';
 import { statusOf } from '../../domain/labels.ts';
 import type { PullRequestDetail } from '../../domain/pull-request.ts';
 import { openFeedback } from '../../domain/review/feedback.ts';

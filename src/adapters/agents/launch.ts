@@ -79,7 +79,7 @@ export async function prepareLaunch(provider: Provider, request: AgentRequest): 
     },
     stdin,
     leftovers: policy && {
-      scratch: policy.scratch,
+      scratch: [policy.scratch],
       placeholders: { worktree, before: dotEntries(worktree) },
     },
   };

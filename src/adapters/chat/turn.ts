@@ -3,7 +3,7 @@ import type { AgentEvent, CallEnd, CallResult, Usage } from '../../domain/agent.
 import { answerPrompt, type Conversation, openingPrompt, type Turn } from '../../domain/conversation.ts';
 import { type Entry, renderEntries } from '../../domain/memory/entry.ts';
 import { createRecall } from '../../domain/memory/recall.ts';
-import { describeProject } from '../../domain/prompt.ts';
+import { describeProject, fileTree } from '../../domain/prompt.ts';
 import type { Settings } from '../../domain/settings.ts';
 import { count, oneLine, paragraphs } from '../../domain/text.ts';
 import { callAgent } from '../agents/call.ts';
@@ -54,12 +54,12 @@ async function withContext(chat: Chat, prompt: string): Promise<string> {
   const memory = renderEntries(recall(chat, prompt));
   if (conversation.session && !memory) return prompt;
   const context = conversation.session
-    ? describeProject({ memory, instructions: '', files: [] })
+    ? describeProject({ memory, instructions: '', tree: '' })
     : openingPrompt(
         describeProject({
           memory,
           instructions: readInstructions(project.root),
-          files: await gitList(project, ['ls-files', '-z']),
+          tree: fileTree(await gitList(project, ['ls-files', '-z'])),
         }),
         conversation.turns,
       );

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
+import { formatVersion, parseStored } from '../../domain/stored-format.ts';
 import { type Checkout, git, gitList } from './git.ts';
 import { lfsConfig, resetTo } from './worktree.ts';
 

@@ -1,6 +1,6 @@
 import type { AgentEvent, CallResult, Session } from '../../domain/agent.ts';
 import type { LiveDetail } from '../../domain/events.ts';
-import { jobPrompt } from '../../domain/prompt.ts';
+import { fileTree, jobPrompt } from '../../domain/prompt.ts';
 import { oneLine, paragraphs } from '../../domain/text.ts';
 import { callAgent } from '../agents/call.ts';
 import { diff, listFiles } from '../git/history.ts';
@@ -27,7 +27,7 @@ async function openingPrompt(
   ]);
   return jobPrompt({
     ...job,
-    files,
+    tree: fileTree(files),
     evidence,
     diff: landed,
     instructions: run.instructions,

@@ -11,7 +11,7 @@ import {
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { LogEntry } from '../../domain/log.ts';
-import { formatVersion } from '../../domain/settings-layers.ts';
+import { formatVersion } from '../../domain/stored-format.ts';
 import { localFolder } from '../project/files.ts';
 import { jobLog } from '../project/logs.ts';
 

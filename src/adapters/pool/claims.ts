@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Claim, claimSchema } from '../../domain/pool.ts';
-import { formatVersion, parseStored } from '../../domain/settings-layers.ts';
+import { formatVersion, parseStored } from '../../domain/stored-format.ts';
 import { homeFolder } from '../home.ts';
 import { namesIn } from '../project/files.ts';
 import { runFolder } from '../run-folder.ts';

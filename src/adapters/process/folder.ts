@@ -11,8 +11,8 @@ type FileName = 'stdin' | 'stdout' | 'stderr' | 'record' | 'exit' | 'clock' | 's
 const leftoversSchema = z.object({
   /** Where a sandbox makes its mount points, and the entries that were there before it. */
   placeholders: z.object({ worktree: z.string(), before: z.array(z.string()) }).optional(),
-  /** Removed with all that it holds. */
-  scratch: z.string().optional(),
+  /** Folders that are removed with all that they hold. */
+  scratch: z.array(z.string()).optional(),
   /** Ends what lives outside the process tree, such as a container. */
   command: z
     .object({ file: z.string(), args: z.array(z.string()), env: z.record(z.string(), z.string().optional()) })

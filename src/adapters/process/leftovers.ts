@@ -12,7 +12,7 @@ export function dotEntries(worktree: string): string[] {
   return [...inClaude, ...list(`${worktree}/`).filter((name) => name.startsWith('.'))];
 }
 
-export async function removeLeftovers({ placeholders, scratch, command }: Leftovers): Promise<void> {
+export async function removeLeftovers({ placeholders, scratch = [], command }: Leftovers): Promise<void> {
   if (command) await errands.run({ ...command, timeoutMs: 30_000 });
   if (placeholders) {
     const { worktree, before } = placeholders;
@@ -21,7 +21,7 @@ export async function removeLeftovers({ placeholders, scratch, command }: Leftov
     }
   }
   // What a command made read-only there must not fail its job.
-  if (scratch) await rm(scratch, { recursive: true, force: true }).catch(() => {});
+  await Promise.allSettled(scratch.map((folder) => rm(folder, { recursive: true, force: true })));
 }
 
 /** An empty folder, or an empty file that is read-only, as an agent's own `.gitkeep` is not. */

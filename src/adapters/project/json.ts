@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { LocusError } from '../../domain/errors.ts';
-import { isRecord, type Values } from '../../domain/settings-layers.ts';
+import { isRecord, type Values } from '../../domain/json.ts';
 import { readText } from './files.ts';
 
 /** The object in a JSON file, which may have comments and trailing commas. A missing or blank file is `{}`. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { LocusError, messageOf } from '../../domain/errors.ts';
-import { checkFormat, formatVersion } from '../../domain/settings-layers.ts';
+import { checkFormat, formatVersion } from '../../domain/stored-format.ts';
 import { listSome, oneLine } from '../../domain/text.ts';
 import { localFolder, namesIn } from './files.ts';
 import { readJson } from './json.ts';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { settingsJsonSchema } from '../../domain/settings-keys.ts';
-import { checkFormat, formatVersion, isRecord, valueAt, type Values } from '../../domain/settings-layers.ts';
+import { isRecord, valueAt, type Values } from '../../domain/json.ts';
+import { checkFormat, formatVersion } from '../../domain/stored-format.ts';
 import { editFile, exclusively } from './edits.ts';
 import { readJson } from './json.ts';
 

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { LocusError, messageOf } from '../../domain/errors.ts';
-import { checkFormat, isRecord, valueAt } from '../../domain/settings-layers.ts';
+import { isRecord, valueAt } from '../../domain/json.ts';
+import { checkFormat } from '../../domain/stored-format.ts';
 import { readText } from './files.ts';
 
 /** Where a key stands in the text. A missing one is placed at the nearest key above it. */

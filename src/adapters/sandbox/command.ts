@@ -101,7 +101,7 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
 
   const srt = createRequire(import.meta.filename).resolve('@anthropic-ai/sandbox-runtime/dist/cli.js');
   const env = withoutCredentials(confinement.env, settings.passEnv);
-  const sockets = runtimeFolder(env);
+  const sockets = runtimeFolder();
   return {
     argv: [process.execPath, srt, '--settings', settingsFile, '--', ...argv],
     // srt fills the folder that it starts in with unreadable placeholders, on which formatters and git would trip.
@@ -110,10 +110,10 @@ async function confinedLaunch(request: CommandRequest): Promise<Launch> {
       ...env,
       ...policy.cacheEnv,
       ...extraEnv,
-      TMPDIR: sockets.path,
+      TMPDIR: sockets,
       CLAUDE_CODE_TMPDIR: policy.scratch,
     },
     stdin,
-    leftovers: { scratch: policy.scratch, command: sockets.removal },
+    leftovers: { scratch: [policy.scratch, sockets] },
   };
 }

@@ -79,7 +79,7 @@ export function inContainer(
     stdin,
     // A container outlives a client that is killed.
     leftovers: {
-      scratch: container.policy.scratch,
+      scratch: [container.policy.scratch],
       command: { file: docker, args: ['rm', '--force', name], env: clientEnv },
     },
   };

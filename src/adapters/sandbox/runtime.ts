@@ -3,7 +3,6 @@ import { mkdtempSync } from 'node:fs';
 import type { Environment } from '../../domain/repository.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { oneLine } from '../../domain/text.ts';
-import type { Leftovers } from '../process/folder.ts';
 import { askProgram, findProgram } from '../process/program.ts';
 import { patternFor, type Policy } from './confinement.ts';
 
@@ -18,12 +17,11 @@ export function runtimeSettings({ denyRead, allowWrite, denyWrite, allowHosts }:
 }
 
 /**
- * A TMPDIR for the runtime itself, and the command that removes it. The runtime names a socket there after its process
- * id and leaves it behind, to block the next user who gets that id. It is in /tmp, as a socket's path must be short.
+ * A TMPDIR for the runtime itself. The runtime names a socket there after its process id and leaves it behind,
+ * to block the next user who gets that id. It is in /tmp, as a socket's path must be short.
  */
-export function runtimeFolder({ PATH }: Environment): { path: string; removal: Leftovers['command'] } {
-  const path = mkdtempSync('/tmp/locus-srt-');
-  return { path, removal: { file: 'rm', args: ['-rf', path], env: { PATH } } };
+export function runtimeFolder(): string {
+  return mkdtempSync('/tmp/locus-srt-');
 }
 
 export function sandboxError(cause: string, fix: string): LocusError {

@@ -1,15 +1,13 @@
 import { strictJsonSchema } from '../../domain/answer-schema.ts';
 import { describeChecks, type PullRequestDetail } from '../../domain/pull-request.ts';
+import { describeFeedback, type Feedback, openFeedback } from '../../domain/review/feedback.ts';
+import { iterateTask } from '../../domain/review/iterate-task.ts';
 import {
   type Addressee,
   addresseeOf,
-  describeFeedback,
-  type Feedback,
   iterateAnswerSchema,
-  iterateTask,
-  openFeedback,
   type Replies,
-} from '../../domain/review/feedback.ts';
+} from '../../domain/review/replies.ts';
 import { answeredIn, answerKey } from '../../domain/review/marks.ts';
 import { type Round, roundId } from '../../domain/review/runs.ts';
 import type { JobSpec, Lane } from '../../domain/run-plan.ts';

@@ -1,7 +1,8 @@
 import { LocusError } from '../../domain/errors.ts';
 import { connectedGroups, topologicalOrder, withDependents } from '../../domain/graph.ts';
 import { type Issue, issueBranch, requireIssue } from '../../domain/issue.ts';
-import { assertFewEnough, assertNoCycle, issueJob, whySkip } from '../../domain/issue-jobs.ts';
+import { whySkip } from '../../domain/claims.ts';
+import { assertFewEnough, assertNoCycle, issueJob } from '../../domain/issue-jobs.ts';
 import type { Graph } from '../../domain/run-plan.ts';
 import { readIssues } from '../github/read-issues.ts';
 import type { Project } from '../project/project.ts';

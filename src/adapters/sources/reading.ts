@@ -1,6 +1,7 @@
 import { LocusError } from '../../domain/errors.ts';
 import type { Issue } from '../../domain/issue.ts';
-import { type Claims, describeIssue } from '../../domain/issue-jobs.ts';
+import type { Claims } from '../../domain/claims.ts';
+import { describeIssue } from '../../domain/issue-jobs.ts';
 import { renderEntries } from '../../domain/memory/entry.ts';
 import { createRecall } from '../../domain/memory/recall.ts';
 import type { Delivery, Graph, Source } from '../../domain/run-plan.ts';

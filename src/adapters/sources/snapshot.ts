@@ -1,10 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { UsageError } from '../../domain/errors.ts';
+import { expectation, UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
 import { promptBudget } from '../../domain/prompt.ts';
 import { fullName } from '../../domain/repository.ts';
 import type { RunContext, RunFlags } from '../../domain/run-plan.ts';
-import { expectation } from '../../domain/settings-layers.ts';
 import { type SandboxSettings, type Settings, settingsSchema } from '../../domain/settings.ts';
 import { keepStart } from '../../domain/text.ts';
 import { resolveRoute } from '../agents/route.ts';

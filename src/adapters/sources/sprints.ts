@@ -1,13 +1,7 @@
 import { withDependents } from '../../domain/graph.ts';
 import type { Issue } from '../../domain/issue.ts';
-import {
-  assertFewEnough,
-  assertNoCycle,
-  type Claims,
-  isInProgressElsewhere,
-  issueJob,
-  whySkip,
-} from '../../domain/issue-jobs.ts';
+import { type Claims, isInProgressElsewhere, whySkip } from '../../domain/claims.ts';
+import { assertFewEnough, assertNoCycle, issueJob } from '../../domain/issue-jobs.ts';
 import type { Graph } from '../../domain/run-plan.ts';
 import { type Sprint, sprintGraph } from '../../domain/sprint.ts';
 import { readSprints } from '../github/read-sprints.ts';

@@ -4,7 +4,8 @@ import { findRoot } from '../../adapters/project/files.ts';
 import { readLayers, readSettings, settingsFiles } from '../../adapters/project/settings.ts';
 import { writeSettings } from '../../adapters/project/settings-edits.ts';
 import { fieldOf, flatten, parseSetting } from '../../domain/settings-keys.ts';
-import { type Layer, valueAt, type Values, withoutBlanks } from '../../domain/settings-layers.ts';
+import { valueAt, type Values } from '../../domain/json.ts';
+import { type Layer, withoutBlanks } from '../../domain/settings-layers.ts';
 import { type JsonOption, print, show, tell } from '../output.ts';
 
 interface Scope {

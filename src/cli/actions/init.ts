@@ -12,7 +12,7 @@ import { githubFor } from '../../adapters/sources/repository.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { LocusError } from '../../domain/errors.ts';
 import { fullName } from '../../domain/repository.ts';
-import { valueAt, type Values } from '../../domain/settings-layers.ts';
+import { valueAt, type Values } from '../../domain/json.ts';
 import { count } from '../../domain/text.ts';
 import { attempt, type Item, showChecklist } from '../checklist.ts';
 import { type JsonOption, tell } from '../output.ts';

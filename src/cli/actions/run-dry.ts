@@ -3,8 +3,8 @@ import type { Project } from '../../adapters/project/project.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
 import { describeRoute } from '../../domain/agent.ts';
 import { criticalPath } from '../../domain/graph.ts';
-import { claimsOf } from '../../domain/issue-jobs.ts';
-import { jobPrompt } from '../../domain/prompt.ts';
+import { claimsOf } from '../../domain/claims.ts';
+import { fileTree, jobPrompt } from '../../domain/prompt.ts';
 import { jobName, type RunContext } from '../../domain/run-plan.ts';
 import { paragraphs } from '../../domain/text.ts';
 import type { IssueRunOptions } from '../commands/run-options.ts';
@@ -21,7 +21,7 @@ export async function dryRun(
   const { graph, skipped } = await reading(claimsOf([], options.takeOver));
   const { route, instructions, settings } = context;
   const { setup, verify } = settings.commands;
-  const files = graph.lanes[0] ? await listFiles(project, graph.lanes[0].head) : [];
+  const tree = fileTree(graph.lanes[0] ? await listFiles(project, graph.lanes[0].head) : []);
   const branches = new Map(graph.lanes.map(({ id, delivery }) => [id, delivery?.branch]));
   const jobs = graph.jobs.map((job) => {
     const { id, title, dependsOn, lane, memory } = job;
@@ -31,7 +31,7 @@ export async function dryRun(
       dependsOn,
       memory,
       branch: branches.get(lane),
-      prompt: jobPrompt({ ...job, files, instructions, verify }),
+      prompt: jobPrompt({ ...job, tree, instructions, verify }),
     };
   });
 

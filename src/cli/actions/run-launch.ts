@@ -3,7 +3,7 @@ import { hasEndedSince, type ListedRun, listOpenRuns } from '../../activities/ru
 import { withClaims } from '../../activities/run-start.ts';
 import { shortHash } from '../../adapters/hash.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
-import { claimsOf } from '../../domain/issue-jobs.ts';
+import { claimsOf } from '../../domain/claims.ts';
 import type { RunContext, Source } from '../../domain/run-plan.ts';
 import { sprintBranch } from '../../domain/sprint.ts';
 import { connectFor } from '../../worker/client.ts';

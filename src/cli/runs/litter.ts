@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Client } from '@temporalio/client';
 import { listExecutions, lookUp } from '../../activities/look-up.ts';
-import type { Execution, ListedRun } from '../../activities/run-list.ts';
+import { closed, type Execution, type ListedRun } from '../../activities/run-list.ts';
 import { findCopied, refsHoldWork, worktreeHoldsWork } from '../../adapters/git/only-copy.ts';
 import { removeWorktree, worktreeOf } from '../../adapters/git/worktree.ts';
 import { logFolder } from '../../adapters/project/logs.ts';
@@ -53,7 +53,7 @@ export async function oldRecords(
 ): Promise<Litter[]> {
   const [watch, captures] = [watchWorkflowId(project), captureWorkflowId({ project, id: '' })];
   const ids = `WorkflowId = ${JSON.stringify(watch)} OR WorkflowId STARTS_WITH ${JSON.stringify(captures)}`;
-  const found = await listExecutions(client, `(${ids}) AND CloseTime <= '${new Date(before).toISOString()}'`);
+  const found = await listExecutions(client, `(${ids}) AND ${closed('by', before)}`);
   const last = await lookUp(client, watch);
   const old = found.filter(({ runId }) => runId !== last.runId);
   const what = `${count(old.length, 'record')} of the watch and of memory capture`;

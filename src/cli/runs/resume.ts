@@ -7,7 +7,7 @@ import { readIssueWork } from '../../adapters/sources/issues.ts';
 import type { Reading } from '../../adapters/sources/reading.ts';
 import { snapshot } from '../../adapters/sources/snapshot.ts';
 import { readSprintWork } from '../../adapters/sources/sprints.ts';
-import { claimsOf } from '../../domain/issue-jobs.ts';
+import { claimsOf } from '../../domain/claims.ts';
 import type { RunFlags, Source } from '../../domain/run-plan.ts';
 import { tell } from '../output.ts';
 import { openOrigin } from './find.ts';

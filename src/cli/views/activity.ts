@@ -5,7 +5,7 @@ import { emptyView, reduce } from '../../domain/run-view.ts';
 import { paragraphs } from '../../domain/text.ts';
 import { clockTime } from './figures.ts';
 import { describeAgentEvent } from './log.ts';
-import { describeEvent } from './progress.ts';
+import { describeEvent } from './event.ts';
 
 /** One thing that happened in a run, with who had the job at the time. */
 export interface Activity {

@@ -5,7 +5,7 @@ import type { JobView, RunView } from '../../domain/run-view.ts';
 import { count } from '../../domain/text.ts';
 import { describeTokens } from './figures.ts';
 import { withShortPaths } from './log.ts';
-import { describeStep } from './progress.ts';
+import { describeStep } from './event.ts';
 
 /** Who works on a job: its member, and the model that last answered. */
 export function describeWorker({ member, route, model }: JobView, liveModel?: string): string {

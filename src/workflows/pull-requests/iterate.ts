@@ -1,5 +1,5 @@
 import { condition } from '@temporalio/workflow';
-import { composeReplies } from '../../domain/review/feedback.ts';
+import { composeReplies } from '../../domain/review/replies.ts';
 import { iterateRunSchema, type Round } from '../../domain/review/runs.ts';
 import type { Lane } from '../../domain/run-plan.ts';
 import type { RunView } from '../../domain/run-view.ts';
