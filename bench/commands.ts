@@ -4,7 +4,7 @@ import { createProgram } from '../src/cli/program.ts';
 import { startPool } from '../test/support/pool.ts';
 import type { World } from '../test/support/world.ts';
 import { addSprint, chains, inWorld } from './measure.ts';
-import { addPastRuns } from './past-runs.ts';
+import { addPastRuns } from '../test/support/past-runs.ts';
 import { filesOf, sizes } from './project.ts';
 import { goOnTour } from './tour.ts';
 

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import { openTerminal } from '../test/support/terminal.ts';
 import { startWorld, type World } from '../test/support/world.ts';
-import { addPastRuns, clientOf } from './past-runs.ts';
+import { addPastRuns, clientOf } from '../test/support/past-runs.ts';
 import { median, repeat, report, seconds, timed } from './measure.ts';
 
 const jobs = 140;

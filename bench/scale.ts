@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { runWorkflowId } from '../src/domain/run-plan.ts';
 import type { World } from '../test/support/world.ts';
 import { addSprint, chains, inWorld, median, report, runNewIssue, seconds, timed } from './measure.ts';
-import { clientOf, project } from './past-runs.ts';
+import { clientOf, project } from '../test/support/past-runs.ts';
 
 function workerMegabytes(world: World) {
   const status = readFileSync(`/proc/${world.pidOf('worker')}/status`, 'utf8');

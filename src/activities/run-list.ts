@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import { runWorkflowId } from '../domain/run-plan.ts';
+import type { Wanted } from '../domain/run-reference.ts';
 import { type RunRow, runRowSchema } from '../domain/run-row.ts';
 import { decode } from './payload.ts';
 
@@ -13,20 +14,32 @@ export interface ListedRun extends RunRow {
   open: boolean;
 }
 
+/** Temporal lists the latest to close first, so a run that is not read yet began before the last one read had closed. */
+function hasAll(runs: ListedRun[], { count, matches }: Wanted<ListedRun>, lastClosed: number): boolean {
+  return runs.filter((run) => run.startedAt > lastClosed && matches(run)).length >= count;
+}
+
+interface Listing {
+  filter?: string;
+  /** With this, the list may end as soon as it has these. */
+  wanted?: Wanted<ListedRun>;
+}
+
 /** A project's runs, newest first. It needs no worker. A workflow that another key made is left out. */
 export async function listRuns(
   client: Client,
   project: string,
-  { filter }: { filter?: string } = {},
+  { filter, wanted }: Listing = {},
 ): Promise<ListedRun[]> {
   const filters = [`WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project))}`];
   if (filter) filters.push(filter);
-  const request = { namespace: client.options.namespace, query: filters.join(' AND '), pageSize: 1000 };
+  const request = { namespace: client.options.namespace, query: filters.join(' AND ') };
   const runs: ListedRun[] = [];
   // The client's own list would decrypt every memo of each run, and only the row is needed.
   let nextPageToken: Uint8Array | undefined;
   do {
-    const page = await client.workflowService.listWorkflowExecutions({ ...request, nextPageToken });
+    const pageSize = wanted ? Math.min(1000, 50 + 3 * runs.length) : 1000;
+    const page = await client.workflowService.listWorkflowExecutions({ ...request, pageSize, nextPageToken });
     for (const { memo, closeTime, ...info } of page.executions) {
       const execution = { workflowId: info.execution?.workflowId ?? '', runId: info.execution?.runId ?? '' };
       const { data: row } = runRowSchema.safeParse(
@@ -41,6 +54,8 @@ export async function listRuns(
         };
       runs.push({ ...row, ...cut, execution, open: !closeTime });
     }
+    const last = page.executions.at(-1)?.closeTime;
+    if (wanted && last && hasAll(runs, wanted, Number(last.seconds) * 1000 + (last.nanos ?? 0) / 1e6)) break;
     ({ nextPageToken } = page);
   } while (nextPageToken.length > 0);
   return runs.toSorted((a, b) => b.startedAt - a.startedAt);

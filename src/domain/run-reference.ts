@@ -8,19 +8,35 @@ export function jobIdOf(name: string): string {
   return name.trim().replace(/^#/, '').toLowerCase();
 }
 
-/** Picks from runs, the likeliest first, the one that an id's start, an issue's number or `last` names. */
-export function pickRun<Run extends { id: string; issues: number[] }>(runs: Run[], reference = 'last'): Run {
+interface Named {
+  id: string;
+  issues: number[];
+}
+
+/** The newest `count` of the runs that match. */
+export interface Wanted<Run = Named> {
+  count: number;
+  matches: (run: Run) => boolean;
+}
+
+/** The runs that decide what a reference means. A part of an id could fit any run, however old. */
+export function wantedBy(reference = 'last'): Wanted {
   const name = jobIdOf(reference);
-  if (!/^(?:last|\d+|r[0-9a-f]{0,7})$/.test(name)) {
-    throw new UsageError(
-      `"${oneLine(reference, 60)}" is not a run. Give the start of its id, an issue's number, or "last".`,
-    );
-  }
+  if (name === 'last') return { count: 1, matches: () => true };
+  if (/^\d+$/.test(name)) return { count: 1, matches: ({ issues }) => issues.includes(Number(name)) };
+  if (/^r[0-9a-f]{0,7}$/.test(name))
+    return { count: name.length === 8 ? 1 : Infinity, matches: ({ id }) => id.startsWith(name) };
+  throw new UsageError(
+    `"${oneLine(reference, 60)}" is not a run. Give the start of its id, an issue's number, or "last".`,
+  );
+}
+
+/** Picks from runs, the likeliest first, the one that an id's start, an issue's number or `last` names. */
+export function pickRun<Run extends Named>(runs: Run[], reference = 'last'): Run {
+  const name = jobIdOf(reference);
   const isIssue = /^\d/.test(name);
   const isId = name.startsWith('r');
-  const [first, ...others] = runs.filter(({ id, issues }) =>
-    isIssue ? issues.includes(Number(name)) : !isId || id.startsWith(name),
-  );
+  const [first, ...others] = runs.filter(wantedBy(reference).matches);
   if (runs.length === 0) throw new LocusError(noRuns);
   if (!first) {
     const missing = isIssue ? `No run has worked on #${name}` : `There is no run ${name}`;

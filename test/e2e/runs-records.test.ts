@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
+import { addPastRuns } from '../support/past-runs.ts';
 import { until, type World, writeFile } from '../support/world.ts';
 import { numbered, openWorld } from '../support/worlds.ts';
 
@@ -177,4 +178,23 @@ test('status says what needs the user, and clean frees only what exists elsewher
 
   github.logOut();
   expect((await locus('status')).stdout).toMatch(/No run is open[^]*are not shown.*gh auth login/);
+});
+
+test('the last run is the one that began last, however many have ended after it', async () => {
+  const world = await openWorld({ issues: numbered(2) });
+  const json = jsonOf(world);
+  const [first] = (await json('run', '1')).runs;
+  await addPastRuns(world, 60);
+  await until(async () => (await json('runs')).runs.length === 61);
+
+  expect(await json('runs', 'show')).toMatchObject({ id: first.id });
+  const [second] = (await json('run', '2')).runs;
+  for (const [name, { id }] of Object.entries({ last: second, 1: first, [first.id]: first }))
+    expect(await json('runs', 'show', name)).toMatchObject({ id });
+  expect((await json('runs', 'list', '--limit', '3')).runs.map(({ id }) => id)).toEqual([
+    second.id,
+    first.id,
+    'r0000001',
+  ]);
+  expect((await world.locus('runs', 'show', 'r00000')).stderr).toContain('Several runs start with r00000');
 });

@@ -8,7 +8,7 @@ import { fetchBranches } from '../../adapters/sources/branches.ts';
 import { projectKey } from '../../adapters/sources/snapshot.ts';
 import { LocusError, messageOf, UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
-import { pickRun } from '../../domain/run-reference.ts';
+import { pickRun, type Wanted, wantedBy } from '../../domain/run-reference.ts';
 import { connect, connectPool } from '../../worker/client.ts';
 import { hasDatabase } from '../../worker/engine.ts';
 import { tell } from '../output.ts';
@@ -22,8 +22,8 @@ export interface Selection {
 
 /** A project's runs, on the embedded engine and in its pool. */
 export interface Engines {
-  /** Newest first. */
-  list: () => Promise<ListedRun[]>;
+  /** Newest first. Past those that are wanted, it may leave runs out. */
+  list: (wanted: Wanted<ListedRun>) => Promise<ListedRun[]>;
   listOpen: () => Promise<ListedRun[]>;
   select: (run: ListedRun) => Selection;
 }
@@ -52,7 +52,7 @@ export async function openEngines(known?: Project): Promise<Engines> {
     return lists.flat().toSorted((a, b) => b.startedAt - a.startedAt);
   };
   return {
-    list: () => gather(listRuns),
+    list: (wanted) => gather((client, key) => listRuns(client, key, { wanted })),
     listOpen: () => gather(listOpenRuns),
     select: (run) => ({ client: (run.flags.pool ? pool : own) as Client, project, run }),
   };
@@ -61,13 +61,13 @@ export async function openEngines(known?: Project): Promise<Engines> {
 /** The run of this folder's project that an id's start, an issue's number or `last` names. */
 export async function selectRun(reference?: string): Promise<Selection> {
   const { list, select } = await openEngines();
-  return select(pickRun(await list(), reference));
+  return select(pickRun(await list(wantedBy(reference)), reference));
 }
 
 /** Likewise for a command that steers. With no name, it means the one open run, and never guesses among several. */
 export async function selectOpenRun(reference?: string): Promise<Selection> {
   const { list, listOpen, select } = await openEngines();
-  const [open, all] = await Promise.all([listOpen(), list()]);
+  const [open, all] = await Promise.all([listOpen(), list(wantedBy(reference))]);
   if (reference === undefined && open.length > 1)
     throw new UsageError(`Several runs are open. Name one of ${open.map(({ id }) => id).join(', ')}.`);
   const ended = all.filter(({ id }) => !open.some((run) => run.id === id));

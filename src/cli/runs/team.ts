@@ -1,7 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { readInput } from '../../activities/look-up.ts';
 import { LocusError } from '../../domain/errors.ts';
-import { pickRun } from '../../domain/run-reference.ts';
+import { pickRun, wantedBy } from '../../domain/run-reference.ts';
 import type { RunView } from '../../domain/run-view.ts';
 import { type TeamRun, teamRunSchema } from '../../domain/team/dispatch.ts';
 import { assignee, findMember } from '../../domain/team/team.ts';
@@ -12,7 +12,9 @@ import type { OpenRun } from './start.ts';
 /** The team run that a command names, with the checkout that it was started in. `last` skips other kinds of run. */
 export async function selectTeamRun(reference: string): Promise<Selection> {
   const { list, listOpen, select } = await openEngines();
-  const [all, open] = await Promise.all([list(), listOpen()]);
+  const { count, matches } = wantedBy(reference);
+  const wanted = list({ count, matches: (run) => run.kind === 'team' && matches(run) });
+  const [all, open] = await Promise.all([wanted, listOpen()]);
   const runs = all.filter(({ kind }) => kind === 'team');
   if (runs.length === 0) throw new LocusError('There are no team runs yet. Start one with `locus team run`.');
   const run = pickRun(runs, reference);

@@ -54,7 +54,7 @@ describeIsolated('in the sandbox (needs Linux namespaces)', () => {
     const folder = place.newFolder();
     const running = run('touch started; until [ -e go ]; do sleep 0.02; done', { folder });
     await Promise.race([running, fileAppears(join(place.worktree, 'started'))]);
-    const sockets = readRecord(folder).leftovers.command.args.at(-1);
+    const sockets = readRecord(folder).leftovers.scratch.at(-1);
     const made = readdirSync(sockets);
     writeFiles(place.worktree, { go: '' });
 

@@ -1,7 +1,7 @@
-import { listRuns } from '../src/activities/run-list.ts';
-import { runWorkflowId } from '../src/domain/run-plan.ts';
-import { clientAt } from '../src/worker/client.ts';
-import type { World } from '../test/support/world.ts';
+import { listRuns } from '../../src/activities/run-list.ts';
+import { runWorkflowId } from '../../src/domain/run-plan.ts';
+import { clientAt } from '../../src/worker/client.ts';
+import type { World } from './world.ts';
 
 export const project = 'github.com/acme/app';
 
