@@ -14,6 +14,13 @@ export interface ListedRun extends RunRow {
   open: boolean;
 }
 
+function listed(row: RunRow, execution: Execution, closedAt: number | undefined): ListedRun {
+  const open = closedAt === undefined;
+  // A run that was terminated could not say so in its row.
+  const cut = !open && row.endedAt === undefined && { status: 'stopped' as const, endedAt: closedAt };
+  return { ...row, ...cut, execution, open };
+}
+
 /** Temporal lists the latest to close first, so a run that is not read yet began before the last one read had closed. */
 function hasAll(runs: ListedRun[], { count, matches }: Wanted<ListedRun>, lastClosed: number): boolean {
   return runs.filter((run) => run.startedAt > lastClosed && matches(run)).length >= count;
@@ -34,44 +41,57 @@ export async function listRuns(
   const filters = [`WorkflowId STARTS_WITH ${JSON.stringify(runWorkflowId(project))}`];
   if (filter) filters.push(filter);
   const request = { namespace: client.options.namespace, query: filters.join(' AND ') };
-  const runs: ListedRun[] = [];
+  const runs = new Map<string, ListedRun>();
   // The client's own list would decrypt every memo of each run, and only the row is needed.
   let nextPageToken: Uint8Array | undefined;
   do {
-    const pageSize = wanted ? Math.min(1000, 50 + 3 * runs.length) : 1000;
+    const pageSize = wanted ? Math.min(1000, 50 + 3 * runs.size) : 1000;
     const page = await client.workflowService.listWorkflowExecutions({ ...request, pageSize, nextPageToken });
     for (const { memo, closeTime, ...info } of page.executions) {
       const execution = { workflowId: info.execution?.workflowId ?? '', runId: info.execution?.runId ?? '' };
       const { data: row } = runRowSchema.safeParse(
         await decode(client, memo?.fields?.row, execution.workflowId),
       );
-      if (!row) continue;
-      // A run that was terminated could not say so in its row.
-      const cut = closeTime &&
-        row.endedAt === undefined && {
-          status: 'stopped' as const,
-          endedAt: Number(closeTime.seconds) * 1000,
-        };
-      runs.push({ ...row, ...cut, execution, open: !closeTime });
+      // A run that closes between two pages is on both.
+      if (row)
+        runs.set(
+          execution.runId,
+          listed(row, execution, closeTime ? Number(closeTime.seconds) * 1000 : undefined),
+        );
     }
     const last = page.executions.at(-1)?.closeTime;
-    if (wanted && last && hasAll(runs, wanted, Number(last.seconds) * 1000 + (last.nanos ?? 0) / 1e6)) break;
+    if (
+      wanted &&
+      last &&
+      hasAll([...runs.values()], wanted, Number(last.seconds) * 1000 + (last.nanos ?? 0) / 1e6)
+    )
+      break;
     ({ nextPageToken } = page);
   } while (nextPageToken.length > 0);
-  return runs.toSorted((a, b) => b.startedAt - a.startedAt);
+  return [...runs.values()].toSorted((a, b) => b.startedAt - a.startedAt);
 }
 
 /** A run as it is now. The list lags a few milliseconds behind. */
 export async function readRow(client: Client, execution: Execution): Promise<ListedRun> {
-  const { status, memo } = await client.workflow.getHandle(execution.workflowId, execution.runId).describe();
-  return { ...runRowSchema.parse(memo?.row), execution, open: status.name === 'RUNNING' };
+  const { closeTime, memo } = await client.workflow
+    .getHandle(execution.workflowId, execution.runId)
+    .describe();
+  return listed(runRowSchema.parse(memo?.row), execution, closeTime?.getTime());
 }
 
-/** A run that has only just ended is left out. */
+/** The list, with each run that it calls open as that run is now. */
+export async function listCurrentRuns(
+  client: Client,
+  project: string,
+  listing?: Listing,
+): Promise<ListedRun[]> {
+  const runs = await listRuns(client, project, listing);
+  return Promise.all(runs.map(async (run) => (run.open ? readRow(client, run.execution) : run)));
+}
+
 export async function listOpenRuns(client: Client, project: string): Promise<ListedRun[]> {
-  const listed = await listRuns(client, project, { filter: "ExecutionStatus = 'Running'" });
-  const current = await Promise.all(listed.map(({ execution }) => readRow(client, execution)));
-  return current.filter(({ open }) => open);
+  const runs = await listCurrentRuns(client, project, { filter: "ExecutionStatus = 'Running'" });
+  return runs.filter(({ open }) => open);
 }
 
 /** Whether a run that is not among `open` was still at work at that time. */
@@ -82,8 +102,8 @@ export async function hasEndedSince(
   open: ListedRun[],
 ): Promise<boolean> {
   const filter = `(ExecutionStatus = 'Running' OR ${closed('since', time)})`;
-  const listed = await listRuns(client, project, { filter });
-  return listed.some(({ id }) => !open.some((run) => run.id === id));
+  const runs = await listRuns(client, project, { filter });
+  return runs.some(({ id }) => !open.some((run) => run.id === id));
 }
 
 /** A filter on when workflows closed. */

@@ -81,6 +81,7 @@ export async function startRunAs<Input extends RunInput>(
         return client.workflow.start(workflow, options);
       });
     endStart(context.id);
+    await untilListed(client, context.project, runId);
     return { id: context.id, execution: { workflowId, runId } };
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
@@ -95,21 +96,20 @@ export async function startRunAs<Input extends RunInput>(
   }
 }
 
-/** Holds a lock until the runs that `start` gives are listed, so that no two can take one issue or branch. */
+/** Temporal's list lags behind, and whoever starts or names a run next must find this one. */
+async function untilListed(client: Client, project: string, runId: string): Promise<void> {
+  const filter = `RunId = '${runId}'`;
+  const isListed = async (): Promise<boolean> => (await listRuns(client, project, { filter })).length > 0;
+  const deadline = Date.now() + 5000;
+  // A shared server limits how often it lists.
+  for (let pause = 10; !(await isListed()) && Date.now() < deadline; pause *= 2) await sleep(pause);
+}
+
+/** Holds a lock while `start` starts runs, so that no two can take one issue or branch. */
 export function withClaims(
   client: Client,
   project: string,
   start: (open: ListedRun[]) => Promise<OpenRun[]>,
 ): Promise<OpenRun[]> {
-  return withLock(`start ${project}`, async () => {
-    const runs = await start(await listOpenRuns(client, project));
-    const deadline = Date.now() + 5000;
-    for (const { execution } of runs) {
-      const filter = `RunId = '${execution.runId}'`;
-      const isListed = async (): Promise<boolean> => (await listRuns(client, project, { filter })).length > 0;
-      // A shared server limits how often it lists.
-      for (let pause = 10; !(await isListed()) && Date.now() < deadline; pause *= 2) await sleep(pause);
-    }
-    return runs;
-  });
+  return withLock(`start ${project}`, async () => start(await listOpenRuns(client, project)));
 }

@@ -1,7 +1,7 @@
 // On a disk with no room at all, the engine could not even record that a run has paused.
 // So it keeps a reserve, which it draws on when room runs out, and work stops a little early.
 import { randomBytes } from 'node:crypto';
-import { statfsSync, statSync, truncateSync } from 'node:fs';
+import { rmSync, statfsSync, statSync, truncateSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { diskFull, LocusError } from '../domain/errors.ts';
@@ -38,7 +38,9 @@ export function fullDisk(folders: string[]): string | undefined {
 export function drawOnReserve(): void {
   const path = reservePath();
   const size = sizeOf(path);
-  if (size > 0 && roomAt(path) < sliceBytes) truncateSync(path, Math.max(0, size - sliceBytes));
+  if (roomAt(path) >= sliceBytes) return;
+  if (size > sliceBytes) truncateSync(path, size - sliceBytes);
+  else rmSync(path, { force: true });
 }
 
 /** For a worker: keeps the reserve whole while there is room to spare, and draws on it when there is none. */

@@ -12,7 +12,7 @@ import { LocusError, messageOf } from '../domain/errors.ts';
 import type { RunContext } from '../domain/run-plan.ts';
 import { oneLine } from '../domain/text.ts';
 import { createCodec, disarm } from './codec.ts';
-import { engineFile, namespace, readKey, taskQueue } from './engine-files.ts';
+import { engineFile, idleMs, namespace, readKey, taskQueue } from './engine-files.ts';
 import { ensureEngine } from './engine.ts';
 import { failureConverter } from './failure-converter.ts';
 import { eventually, loopback } from './port.ts';
@@ -110,7 +110,7 @@ async function keepRuns(port: number): Promise<void> {
 /** A client of the embedded engine, which is started if need be and stays up while this process lives. */
 export async function connect(tell: (text: string) => void, { ui = false } = {}): Promise<Client> {
   const { port } = await ensureEngine({ ui, tell, ready: keepRuns });
-  setInterval(() => writeFileSync(engineFile('lease'), ''), 30_000).unref();
+  setInterval(() => writeFileSync(engineFile('lease'), ''), idleMs / 20).unref();
   return clientAt(port);
 }
 

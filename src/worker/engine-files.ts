@@ -12,6 +12,8 @@ export const taskQueue = 'locus';
 /** The worker's exit code for "there is nothing to do": the supervisor then stops the engine. */
 export const idleExitCode = 75;
 
+export const idleMs = z.coerce.number().positive().catch(600).parse(process.env.LOCUS_IDLE_SECONDS) * 1000;
+
 const processSchema = z.object({ pid: z.int().min(2), startTime: z.number(), bootId: z.string() });
 const buildSchema = z.object({ id: z.string(), builtAt: z.number() });
 

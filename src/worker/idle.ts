@@ -1,12 +1,9 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import * as z from 'zod';
 import { withLock } from '../adapters/lock.ts';
 import { runRowSchema } from '../domain/run-row.ts';
-import { engineFile, readState, writeState } from './engine-files.ts';
-
-const idleMs = z.coerce.number().positive().catch(600).parse(process.env.LOCUS_IDLE_SECONDS) * 1000;
+import { engineFile, idleMs, readState, writeState } from './engine-files.ts';
 
 /** A run that waits for a person needs no engine, and its jobs wait with it. */
 async function hasWork(client: Client): Promise<boolean> {

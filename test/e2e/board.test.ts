@@ -30,6 +30,7 @@ testInTerminal('the board shows each job, and its keys steer the run (needs util
   await board.press('p', 'You paused it.', 'r resume');
   await world.agent.calls[0].ended;
   await board.press('r', 'p pause', '2 calls');
+  await world.agent.started(2);
   await board.press('x', 'It was stopped.', 't retry job', 'r resume');
   await board.press('t', 'p pause');
   const third = await world.agent.started(3);

@@ -94,14 +94,17 @@ isolatedTest(
     const { agent, github, locus } = world;
     agent.script(() => ({ structured: signIn }));
     const second = github.hold(({ body }) => body?.title === 'Build the form', { applied: true });
+    const third = github.hold(({ body }) => body?.title === 'Build the page');
     const first = locus('plan', 'Add sign-in', '--yes');
     await second.reached;
     first.kill('SIGKILL');
     world.kill('worker');
     second.drop();
 
-    const again = await locus('plan', 'Add sign-in', '--yes', '--json');
-    expect(JSON.parse(again.stdout)).toMatchObject({ status: 'approved' });
+    const again = locus('plan', 'Add sign-in', '--yes', '--json');
+    await Promise.all([third.reached, again.printed('Following that one')]);
+    third.release();
+    expect(JSON.parse((await again).stdout)).toMatchObject({ status: 'approved' });
     expect(github.issues.map(({ title }) => title)).toEqual([
       'Build the api',
       'Build the form',

@@ -238,6 +238,8 @@ isolatedTest("a server is reached by mutual TLS or an API key, and only at Locus
   const { name } = await pool.worker('only', { env });
   const workers = (more: object) => world.locusWith({ env: { ...more } }, 'workers');
 
+  // The server knows a worker from its first poll.
+  await until(async () => (await workers(env)).stdout.includes(name));
   expect((await workers(env)).stdout).toMatch(new RegExp(`${name} +ready +0 of 1`));
   expect((await workers({ ...cloudEnv, TEMPORAL_API_KEY: 'dummy-key' })).stderr).toMatch(
     /cannot be used.*Refused/,

@@ -156,5 +156,7 @@ test('an engine with nothing to do stops, and comes back unnoticed', async () =>
   await until(() => world.engine().retired);
 
   world.agent.script((call) => call.write('colour.txt', 'blue'));
-  expect((await world.locus('run', '--resume', '--note', 'Blue.')).exitCode).toBe(0);
+  const patient = { env: { LOCUS_IDLE_SECONDS: undefined } };
+  expect((await world.locusWith(patient, 'run', '--resume', '--note', 'Blue.')).exitCode).toBe(0);
+  expect(world.filesOn('locus/issue-1')).toContain('colour.txt');
 });

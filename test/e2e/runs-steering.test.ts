@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { gate, numbered, openWorld } from '../support/worlds.ts';
 
 test('a run is paused, retried, reassigned, resumed and stopped from another terminal', async () => {
@@ -17,8 +18,8 @@ test('a run is paused, retried, reassigned, resumed and stopped from another ter
   });
   const { runs } = await json('run', '1', '2', '--detach');
   const [{ id }] = runs;
-  await world.agent.started(2);
   const following = world.locus('logs', '1', '-f');
+  await Promise.all([world.agent.started(2), once(following.stdout, 'data')]);
 
   const paused = await world.locus('runs', 'pause', '#1');
   expect(paused).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(`Run ${id} is paused`) });

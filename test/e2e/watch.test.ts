@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { answered } from '../support/review.ts';
@@ -100,6 +100,7 @@ test('work stops when its issue is closed, at the bound for a day, and at a rebo
   await call.ended;
 
   await github.until(() => second.comments.length === 2);
+  await until(async () => (await statusOf(world)).runs.length === 0);
   await polls(world, 3);
   expect(first.comments[1].body).toContain('Reply 1.');
   expect(second.comments.slice(1)).toMatchObject([
@@ -167,9 +168,11 @@ test(
     ];
     writeFile(reply, `HTTP/1.1 200 OK\n\n${JSON.stringify(kept.body)}`);
     writeFile(tally, '');
-    writeFile(gh, `#!/bin/sh\necho >>'${tally}'\ncat >/dev/null\nexec cat '${reply}'\n`);
+    // The script stays, as a poll may have just started it. In the end it hands over to gh.
+    const real = `[ -e '${tally}.over' ] && PATH='${process.env.PATH}' exec gh "$@"`;
+    writeFile(gh, `#!/bin/sh\n${real}\necho >>'${tally}'\ncat >/dev/null\nexec cat '${reply}'\n`);
     await until(() => statSync(tally).size >= idlePolls);
-    rmSync(gh);
+    writeFile(`${tally}.over`, '');
     expect(await history()).toEqual(before);
     expect(before.events).toBeLessThan(10);
     await connection.close();

@@ -15,6 +15,8 @@ fs.linkSync = (from, to) => {
 syncBuiltinESMExports();
 
 let lines = 0;
+// Not maxRSS, which starts from that of the process that forked this one.
+let peakMb = 0;
 const outcome = await runProcess({
   folder,
   timeoutMs,
@@ -22,6 +24,7 @@ const outcome = await runProcess({
   prepare: async () => ({ argv: ['sh', '-c', command], cwd, env: { PATH: process.env.PATH } }),
   onLine: () => {
     if (lines++ === 0) console.error('reading');
+    if (lines % 1000 === 0) peakMb = Math.max(peakMb, process.memoryUsage.rss() / 2 ** 20);
   },
 });
-console.log(JSON.stringify({ ...outcome, lines, peakMb: process.resourceUsage().maxRSS / 1024 }));
+console.log(JSON.stringify({ ...outcome, lines, peakMb }));

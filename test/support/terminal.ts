@@ -5,8 +5,8 @@ import { cli, until, type World } from './world.ts';
 
 export const keys = { enter: '\r', escape: '\u001B', down: '\u001B[B', tab: '\t', ctrlC: '\u0003' };
 
-/** Ink marks the start of each frame, for terminals that would flicker. */
-const frameStart = '\u001B[?2026h';
+/** Ink marks each frame, for terminals that would flicker. */
+const [frameStart, frameEnd] = ['\u001B[?2026h', '\u001B[?2026l'];
 
 export function openTerminal(world: World, args: string[], { columns = 80, rows = 24, env = {} } = {}) {
   const words = [process.execPath, cli, ...args].map((word) => `'${word}'`).join(' ');
@@ -19,7 +19,10 @@ export function openTerminal(world: World, args: string[], { columns = 80, rows 
   });
   let written = '';
   script.stdout.setEncoding('utf8').on('data', (chunk) => (written += chunk));
-  const screen = () => stripVTControlCharacters(written.split(frameStart).at(-1)!).replaceAll('\r', '');
+  // A frame can arrive in pieces.
+  const lastFrame = () =>
+    written.split(frameStart).findLast((frame, index) => index === 0 || frame.includes(frameEnd))!;
+  const screen = () => stripVTControlCharacters(lastFrame()).replaceAll('\r', '');
 
   /** The screen, once it shows all of these. */
   async function shows(...texts: (string | RegExp)[]) {

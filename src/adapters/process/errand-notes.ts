@@ -10,6 +10,9 @@ import { findProcess, signal } from './identity.ts';
 /** GitHub gives up on a request after ten seconds. */
 const patienceMs = 15_000;
 
+/** In a runner: the worker that started it. */
+const owner = process.ppid;
+
 export const notesFolder = (): string => homeFolder('private', 'errands');
 
 /** The variable tells an errand from a later process with the same pid. */
@@ -23,7 +26,7 @@ export function whileNoted<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   if (!pid) return work();
-  const note = join(folder, `${process.pid}-${pid}`);
+  const note = join(folder, `${process.pid}-${pid}-${owner}`);
   try {
     writeFileSync(note, '');
   } catch {
@@ -42,13 +45,13 @@ async function outwait(parent: number, pid: number): Promise<void> {
   }
 }
 
-/** Waits out the errands whose parent has died. */
+/** Waits out the errands whose runner or worker has died. */
 export async function outwaitOrphans(): Promise<void> {
   const notes = notesFolder();
   await Promise.all(
     readdirSync(notes).map(async (name) => {
-      const [parent = 0, pid = 0] = name.split('-').map(Number);
-      if (findProcess(pid)?.parent === parent) return;
+      const [parent = 0, pid = 0, worker = 0] = name.split('-').map(Number);
+      if (findProcess(pid)?.parent === parent && findProcess(parent)?.parent === worker) return;
       await outwait(parent, pid);
       rmSync(join(notes, name), { force: true });
     }),

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import prettyBytes from 'pretty-bytes';
-import { type ListedRun, listRuns } from '../../activities/run-list.ts';
+import { type ListedRun, listCurrentRuns } from '../../activities/run-list.ts';
 import { diskUse } from '../../adapters/disk.ts';
 import { copiesFolder } from '../../adapters/git/outputs.ts';
 import { worktreeOf } from '../../adapters/git/worktree.ts';
@@ -59,7 +59,7 @@ async function findLitter({ olderThan = Infinity }: CleanOptions): Promise<Litte
       "Only this machine's runs are cleaned. The pool's go when its namespace's retention ends: set that with `temporal operator namespace update --retention`.",
     );
   const client = await connectIfUsed();
-  const runs = client ? await listRuns(client, projectKey(project)) : [];
+  const runs = client ? await listCurrentRuns(client, projectKey(project)) : [];
   const before = Date.now() - olderThan * 86_400_000;
   const litter = litterOfNoRun(project, runs, before);
   if (!client) return litter;

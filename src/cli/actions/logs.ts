@@ -26,12 +26,24 @@ function printLine(run: string, job: string, line: string, { json }: LogsOptions
   else print(describeLogEntry(job, entry));
 }
 
+/** A run that has only just begun has no log yet, and can be followed all the same. */
+async function runsToShow(
+  root: string,
+  { follow }: LogsOptions,
+): Promise<{ id: string; issues: number[] }[]> {
+  const logged = loggedRuns(root);
+  if (!follow || !(await import('../../worker/engine.ts')).runningEngine()) return logged;
+  const { listOpen } = await (await import('../runs/find.ts')).openEngines();
+  const running = (await listOpen()).filter((run) => run.root === root && run.status === 'running');
+  return [...running, ...logged.filter(({ id }) => !running.some((run) => run.id === id))];
+}
+
 export async function logs(reference: string | undefined, options: LogsOptions): Promise<void> {
   const root = findRoot(process.cwd());
   const only = jobIdOf(options.job ?? /^#?\d+$/.exec(reference ?? '')?.[0] ?? '');
   const hasPool = poolAddress(readSettings(root), process.env);
   const selection = hasPool ? await (await import('../runs/find.ts')).selectRun(reference) : undefined;
-  const { id } = selection?.run ?? pickRun(loggedRuns(root), reference);
+  const { id } = selection?.run ?? pickRun(await runsToShow(root, options), reference);
   if (selection?.run.flags.pool) {
     const onLine = (job: string, line: string): void => printLine(id, job, line, options);
     return (await import('../runs/pool-logs.ts')).readPoolLogs(selection, { ...options, only, onLine });

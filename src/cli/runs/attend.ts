@@ -28,7 +28,7 @@ export async function attend(
 ): Promise<RunView> {
   const display = canDraw()
     ? await (await import('../screens/board/display.ts')).boardDisplay(client, run, interrupt, stay)
-    : plainDisplay();
+    : plainDisplay(run.id);
   const pause = (): void =>
     void steer(client, run, { action: 'pause' }).catch((error: unknown) => {
       if (!(error instanceof RunEndedError)) tell(messageOf(error));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Client } from '@temporalio/client';
-import { type ListedRun, listOpenRuns, listRuns } from '../../activities/run-list.ts';
+import { type ListedRun, listCurrentRuns, listOpenRuns } from '../../activities/run-list.ts';
 import { poolAccess } from '../../adapters/pool/access.ts';
 import { gatherRun } from '../../adapters/pool/checkpoints.ts';
 import { openProject, type Project } from '../../adapters/project/project.ts';
@@ -22,7 +22,7 @@ export interface Selection {
 
 /** A project's runs, on the embedded engine and in its pool. */
 export interface Engines {
-  /** Newest first. Past those that are wanted, it may leave runs out. */
+  /** Newest first. It has every open run, and of the others at least those that are wanted. */
   list: (wanted: Wanted<ListedRun>) => Promise<ListedRun[]>;
   listOpen: () => Promise<ListedRun[]>;
   select: (run: ListedRun) => Selection;
@@ -52,7 +52,7 @@ export async function openEngines(known?: Project): Promise<Engines> {
     return lists.flat().toSorted((a, b) => b.startedAt - a.startedAt);
   };
   return {
-    list: (wanted) => gather((client, key) => listRuns(client, key, { wanted })),
+    list: (wanted) => gather((client, key) => listCurrentRuns(client, key, { wanted })),
     listOpen: () => gather(listOpenRuns),
     select: (run) => ({ client: (run.flags.pool ? pool : own) as Client, project, run }),
   };
@@ -66,16 +66,16 @@ export async function selectRun(reference?: string): Promise<Selection> {
 
 /** Likewise for a command that steers. With no name, it means the one open run, and never guesses among several. */
 export async function selectOpenRun(reference?: string): Promise<Selection> {
-  const { list, listOpen, select } = await openEngines();
-  const [open, all] = await Promise.all([listOpen(), list(wantedBy(reference))]);
+  const { list, select } = await openEngines();
+  const all = await list(wantedBy(reference));
+  const open = all.filter((run) => run.open);
   if (reference === undefined && open.length > 1)
     throw new UsageError(`Several runs are open. Name one of ${open.map(({ id }) => id).join(', ')}.`);
-  const ended = all.filter(({ id }) => !open.some((run) => run.id === id));
+  const ended = all.filter((run) => !run.open);
   const run = pickRun(reference?.toLowerCase() === 'last' ? all : [...open, ...ended], reference);
-  const current = open.find(({ id }) => id === run.id);
-  if (!current)
+  if (!run.open)
     throw new RunEndedError(`Run ${run.id} has ended. See it with \`locus runs show ${run.id}\`.`);
-  return select(current);
+  return select(run);
 }
 
 /** The checkout that a run began in, for a command that no other clone can serve. */

@@ -11,15 +11,13 @@ import type { OpenRun } from './start.ts';
 
 /** The team run that a command names, with the checkout that it was started in. `last` skips other kinds of run. */
 export async function selectTeamRun(reference: string): Promise<Selection> {
-  const { list, listOpen, select } = await openEngines();
+  const { list, select } = await openEngines();
   const { count, matches } = wantedBy(reference);
-  const wanted = list({ count, matches: (run) => run.kind === 'team' && matches(run) });
-  const [all, open] = await Promise.all([wanted, listOpen()]);
+  const all = await list({ count, matches: (run) => run.kind === 'team' && matches(run) });
   const runs = all.filter(({ kind }) => kind === 'team');
   if (runs.length === 0) throw new LocusError('There are no team runs yet. Start one with `locus team run`.');
   const run = pickRun(runs, reference);
-  const current = open.find(({ id }) => id === run.id) ?? { ...run, open: false };
-  const selection = select(current);
+  const selection = select(run);
   return run.flags.pool ? selection : { ...selection, project: await openOrigin(run) };
 }
 

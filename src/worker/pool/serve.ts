@@ -8,11 +8,11 @@ import type { Host } from '../../adapters/pool/host.ts';
 import { queues } from '../../domain/pool.ts';
 import { createWorker, withWorkflows } from '../create-worker.ts';
 import { claimTuner } from './claim-tuner.ts';
-import { sweep } from './sweep.ts';
+import { hasRunUnderWay, sweep } from './sweep.ts';
 
 const sweepEveryMs = 3000;
-/** Longer than the gap between two steps of a job. */
-const quietMs = 2000;
+/** How long a draining worker waits for a next step. A run that is under way may still have work to deliver. */
+const quietMs = { atRest: 2000, underWay: 30_000 };
 
 async function createWorkers(host: Host, pool: PoolAccess): Promise<Record<'claims' | 'others', Worker[]>> {
   const { server, namespace, key, queue } = pool;
@@ -37,10 +37,12 @@ async function createWorkers(host: Host, pool: PoolAccess): Promise<Record<'clai
   return { claims: await Promise.all(claims), others: await Promise.all(others) };
 }
 
-async function untilQuiet({ slots, turns }: Host): Promise<void> {
-  for (let since = performance.now(); performance.now() - since < quietMs; await sleep(50)) {
+async function untilQuiet({ slots, turns }: Host, client: Client): Promise<void> {
+  for (let since = performance.now(); ; await sleep(250)) {
     const isBusy = slots.holders.length > 0 || [...turns.values()].some((turn) => turn.isLocked());
     if (isBusy) since = performance.now();
+    const quiet = performance.now() - since;
+    if (quiet > quietMs.underWay || (quiet > quietMs.atRest && !(await hasRunUnderWay(client)))) return;
   }
 }
 
@@ -61,7 +63,7 @@ export async function serve(
   await Promise.race([running, keepSweeping(host, client), drain.aborted || once(drain, 'abort')]);
   host.draining = true;
   for (const worker of claims) worker.shutdown();
-  await untilQuiet(host);
+  await untilQuiet(host, client);
   await sweep(host, client);
   for (const worker of others) worker.shutdown();
   // With no connection, a worker never finishes its shutdown.

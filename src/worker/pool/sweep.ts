@@ -43,3 +43,12 @@ export async function sweep(host: Host, client: Client): Promise<void> {
   // What fails now, for want of a connection, is tried again.
   await Promise.allSettled(runsWithFolders().map((id) => sweepRun(host, client, id)));
 }
+
+/** Whether a run that has had a job here has neither ended nor stopped for a person. With no connection, none has. */
+export async function hasRunUnderWay(client: Client): Promise<boolean> {
+  const runs = runsWithFolders().flatMap((id) => [...readClaims(id).values()][0]?.run ?? []);
+  const found = await Promise.all(
+    runs.map(({ workflowId, runId }) => lookUp(client, workflowId, runId)),
+  ).catch(() => []);
+  return found.some(({ open, memo }) => open && runRowSchema.safeParse(memo?.row).data?.status === 'running');
+}
