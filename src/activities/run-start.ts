@@ -81,15 +81,14 @@ export async function startRunAs<Input extends RunInput>(
         return client.workflow.start(workflow, options);
       });
     endStart(context.id);
-    await untilListed(client, context.project, runId);
-    return { id: context.id, execution: { workflowId, runId } };
+    return await onceListed(client, context.project, { id: context.id, execution: { workflowId, runId } });
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
     const { runId, memo } = await client.workflow.getHandle(workflowId).describe();
     const { data: row } = runRowSchema.safeParse(memo?.row);
     // An activity that is done again meets the run that it started itself.
     if (row && row.id !== context.id) await removeRunFolder(context.id);
-    if (row) return { id: row.id, execution: { workflowId, runId } };
+    if (row) return onceListed(client, context.project, { id: row.id, execution: { workflowId, runId } });
     if (context.pool) throw new LocusError(`${workflowId} is open under another key. Check LOCUS_POOL_KEY.`);
     await client.workflow.getHandle(workflowId, runId).terminate('It holds an id that belongs to Locus.');
     return startRunAs(starter, workflow, name, start);
@@ -97,12 +96,15 @@ export async function startRunAs<Input extends RunInput>(
 }
 
 /** Temporal's list lags behind, and whoever starts or names a run next must find this one. */
-async function untilListed(client: Client, project: string, runId: string): Promise<void> {
-  const filter = `RunId = '${runId}'`;
-  const isListed = async (): Promise<boolean> => (await listRuns(client, project, { filter })).length > 0;
+async function onceListed(client: Client, project: string, run: OpenRun): Promise<OpenRun> {
+  const filter = `RunId = '${run.execution.runId}'`;
+  // The run has begun, so a list that fails must not fail its start.
+  const isListed = async (): Promise<boolean> =>
+    (await listRuns(client, project, { filter }).catch(() => [])).length > 0;
   const deadline = Date.now() + 5000;
   // A shared server limits how often it lists.
   for (let pause = 10; !(await isListed()) && Date.now() < deadline; pause *= 2) await sleep(pause);
+  return run;
 }
 
 /** Holds a lock while `start` starts runs, so that no two can take one issue or branch. */

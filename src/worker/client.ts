@@ -110,7 +110,7 @@ async function keepRuns(port: number): Promise<void> {
 /** A client of the embedded engine, which is started if need be and stays up while this process lives. */
 export async function connect(tell: (text: string) => void, { ui = false } = {}): Promise<Client> {
   const { port } = await ensureEngine({ ui, tell, ready: keepRuns });
-  setInterval(() => writeFileSync(engineFile('lease'), ''), idleMs / 20).unref();
+  setInterval(() => writeFileSync(engineFile('lease'), ''), Math.min(30_000, idleMs / 20)).unref();
   return clientAt(port);
 }
 

@@ -58,3 +58,23 @@ test('a run is paused, retried, reassigned, resumed and stopped from another ter
   expect((await world.locus('runs', 'attach', '1')).stdout).toContain(`Run ${id} is done`);
   expect((await world.locus('runs')).stdout).toMatch(new RegExp(`stopped .*\\n${id} +done +issues .* 2/2`));
 });
+
+test('a job that has no log yet can be followed', async () => {
+  const world = await openWorld({
+    issues: [{ title: 'First' }, { title: 'Second', body: 'Depends on: #1' }],
+  });
+  const first = gate();
+  world.agent.script(async (call) => {
+    await first.opened;
+    call.write(`${world.issueOf(call)}.txt`, 'Work\n');
+  });
+  await world.locus('run', '1', '2', '--detach');
+  await world.agent.started();
+  expect((await world.locus('logs', '2')).exitCode).toBe(1);
+
+  const following = world.locus('logs', '2', '-f');
+  const both = world.locus('logs', '-f');
+  await once(both.stdout, 'data');
+  first.open();
+  expect(await following).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2.txt') });
+});

@@ -26,16 +26,15 @@ function printLine(run: string, job: string, line: string, { json }: LogsOptions
   else print(describeLogEntry(job, entry));
 }
 
-/** A run that has only just begun has no log yet, and can be followed all the same. */
+/** A job that has not begun has no log yet, and can be followed all the same. */
 async function runsToShow(
   root: string,
   { follow }: LogsOptions,
 ): Promise<{ id: string; issues: number[] }[]> {
+  const atWork = follow ? await (await import('../runs/find.ts')).peekRunsAtWork(root).catch(() => []) : [];
   const logged = loggedRuns(root);
-  if (!follow || !(await import('../../worker/engine.ts')).runningEngine()) return logged;
-  const { listOpen } = await (await import('../runs/find.ts')).openEngines();
-  const running = (await listOpen()).filter((run) => run.root === root && run.status === 'running');
-  return [...running, ...logged.filter(({ id }) => !running.some((run) => run.id === id))];
+  const unlogged = atWork.filter(({ id }) => !logged.some((run) => run.id === id));
+  return [...unlogged, ...logged.map((run) => atWork.find(({ id }) => id === run.id) ?? run)];
 }
 
 export async function logs(reference: string | undefined, options: LogsOptions): Promise<void> {

@@ -9,8 +9,8 @@ import { projectKey } from '../../adapters/sources/snapshot.ts';
 import { LocusError, messageOf, UsageError } from '../../domain/errors.ts';
 import { poolAddress } from '../../domain/pool.ts';
 import { pickRun, type Wanted, wantedBy } from '../../domain/run-reference.ts';
-import { connect, connectPool } from '../../worker/client.ts';
-import { hasDatabase } from '../../worker/engine.ts';
+import { clientAt, connect, connectPool } from '../../worker/client.ts';
+import { hasDatabase, runningEngine } from '../../worker/engine.ts';
 import { tell } from '../output.ts';
 import { RunEndedError } from './steer.ts';
 
@@ -41,6 +41,16 @@ async function connectPoolIfSet({ settings, env }: Project): Promise<Client | un
 /** The embedded engine, unless no run can exist there: looking at runs never makes a database. */
 export async function connectIfUsed(): Promise<Client | undefined> {
   return hasDatabase() ? connect(tell) : undefined;
+}
+
+/** A checkout's runs that are at work on the embedded engine. This neither starts an engine nor keeps one up. */
+export async function peekRunsAtWork(root: string): Promise<ListedRun[]> {
+  const engine = runningEngine();
+  if (!engine) return [];
+  const client = clientAt(engine.port);
+  const key = projectKey(await openProject(root, process.env));
+  const open = await client.withDeadline(Date.now() + 5000, () => listOpenRuns(client, key));
+  return open.filter((run) => run.root === root && run.status === 'running');
 }
 
 export async function openEngines(known?: Project): Promise<Engines> {

@@ -44,11 +44,15 @@ export async function sweep(host: Host, client: Client): Promise<void> {
   await Promise.allSettled(runsWithFolders().map((id) => sweepRun(host, client, id)));
 }
 
-/** Whether a run that has had a job here has neither ended nor stopped for a person. With no connection, none has. */
+async function isUnderWay(client: Client, id: string): Promise<boolean> {
+  const [first] = readClaims(id).values();
+  if (!first) return false;
+  const { open, memo } = await lookUp(client, first.run.workflowId, first.run.runId);
+  return open && runRowSchema.safeParse(memo?.row).data?.status === 'running';
+}
+
+/** Whether a run that has had a job here may be at work still. */
 export async function hasRunUnderWay(client: Client): Promise<boolean> {
-  const runs = runsWithFolders().flatMap((id) => [...readClaims(id).values()][0]?.run ?? []);
-  const found = await Promise.all(
-    runs.map(({ workflowId, runId }) => lookUp(client, workflowId, runId)),
-  ).catch(() => []);
-  return found.some(({ open, memo }) => open && runRowSchema.safeParse(memo?.row).data?.status === 'running');
+  const answers = await Promise.all(runsWithFolders().map((id) => isUnderWay(client, id).catch(() => true)));
+  return answers.includes(true);
 }
