@@ -47,25 +47,19 @@ export async function listRuns(
   do {
     const pageSize = wanted ? Math.min(1000, 50 + 3 * runs.size) : 1000;
     const page = await client.workflowService.listWorkflowExecutions({ ...request, pageSize, nextPageToken });
+    let closedAt: number | undefined;
     for (const { memo, closeTime, ...info } of page.executions) {
+      closedAt = closeTime
+        ? Number(closeTime.seconds) * 1000 + Math.ceil((closeTime.nanos ?? 0) / 1e6)
+        : undefined;
       const execution = { workflowId: info.execution?.workflowId ?? '', runId: info.execution?.runId ?? '' };
       const { data: row } = runRowSchema.safeParse(
         await decode(client, memo?.fields?.row, execution.workflowId),
       );
       // A run that closes between two pages is on both.
-      if (row)
-        runs.set(
-          execution.runId,
-          listed(row, execution, closeTime ? Number(closeTime.seconds) * 1000 : undefined),
-        );
+      if (row) runs.set(execution.runId, listed(row, execution, closedAt));
     }
-    const last = page.executions.at(-1)?.closeTime;
-    if (
-      wanted &&
-      last &&
-      hasAll([...runs.values()], wanted, Number(last.seconds) * 1000 + (last.nanos ?? 0) / 1e6)
-    )
-      break;
+    if (wanted && closedAt && hasAll([...runs.values()], wanted, closedAt)) break;
     ({ nextPageToken } = page);
   } while (nextPageToken.length > 0);
   return [...runs.values()].toSorted((a, b) => b.startedAt - a.startedAt);
