@@ -1,11 +1,11 @@
 // A run's environment is saved before the run starts. A starter that is killed between the two must not leave it there.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { homeFolder } from '../adapters/home.ts';
 import { findProcess } from '../adapters/process/identity.ts';
-import { removeRunFolder, runFolder } from '../adapters/run-folder.ts';
+import { removeRunFolder, runFolder, runsWithFolders } from '../adapters/run-folder.ts';
 import { runRowSchema } from '../domain/run-row.ts';
 
 const noteSchema = z.object({ pid: z.int(), workflowId: z.string() });
@@ -34,6 +34,6 @@ async function sweep(client: Client, runId: string): Promise<void> {
 
 /** What cannot be judged now is left for the next start. */
 export async function sweepFalseStarts(client: Client): Promise<void> {
-  const unsure = readdirSync(homeFolder('private', 'runs')).filter((runId) => existsSync(noteOf(runId)));
+  const unsure = runsWithFolders().filter((runId) => existsSync(noteOf(runId)));
   await Promise.allSettled(unsure.map((runId) => sweep(client, runId)));
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import type { Notice } from '../domain/notice.ts';
 import type { RunContext } from '../domain/run-plan.ts';
-import { launchDetached } from './desktop.ts';
+import { launchDetached } from './process/detached.ts';
 import { readEnvironment, runFolder } from './run-folder.ts';
 
 const appleScript = [

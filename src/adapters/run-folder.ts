@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -14,6 +14,10 @@ const savedSchema = z.object({ bootId: z.string(), env: z.record(z.string(), z.s
 /** What an open run keeps outside Temporal: its environment, and its processes' raw input and output. */
 export function runFolder(runId: string, ...parts: string[]): string {
   return join(homeFolder('private', 'runs'), runId, ...parts);
+}
+
+export function runsWithFolders(): string[] {
+  return readdirSync(runFolder(''));
 }
 
 export function saveEnvironment(runId: string, env: Environment): void {

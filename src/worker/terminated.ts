@@ -8,7 +8,7 @@ import { closed, type Execution } from '../activities/run-list.ts';
 import { stopProcesses } from '../adapters/job/workplace.ts';
 import { stopProcess } from '../adapters/process/stop.ts';
 import { namesIn } from '../adapters/project/files.ts';
-import { removeRunFolder, runFolder } from '../adapters/run-folder.ts';
+import { removeRunFolder, runFolder, runsWithFolders } from '../adapters/run-folder.ts';
 import { idSchema } from '../domain/run-plan.ts';
 
 const restMs = 30_000;
@@ -28,7 +28,7 @@ async function tidy(client: Client, execution: Execution): Promise<void> {
 
 /** A workflow that still has a folder ended after that was made, so older ones need not be read. */
 async function listSuspects(client: Client): Promise<Execution[]> {
-  const births = namesIn(runFolder('')).flatMap(
+  const births = runsWithFolders().flatMap(
     (id) => statSync(runFolder(id), { throwIfNoEntry: false })?.birthtimeMs ?? [],
   );
   if (births.length === 0) return [];

@@ -23,6 +23,7 @@ test('a run is paused, retried, reassigned, resumed and stopped from another ter
 
   const paused = await world.locus('runs', 'pause', '#1');
   expect(paused).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(`Run ${id} is paused`) });
+  expect((await json('runs', 'list', '--open')).runs).toMatchObject([{ id, open: true }]);
   expect((await world.locus('runs', 'retry', 'nine')).stderr).toBe(
     'locus: This run has no job "nine". It has: 1, 2.',
   );
@@ -44,6 +45,7 @@ test('a run is paused, retried, reassigned, resumed and stopped from another ter
       { id: '2', status: 'landed', route: { provider: 'codex', model: 'gpt-5' }, access: 'write' },
     ],
   });
+  expect((await json('runs', 'list', '--open')).runs).toEqual([]);
   const log = (await following).stdout;
   expect(log).toContain('#1  Looking at #1');
   expect(log).not.toContain('#2');

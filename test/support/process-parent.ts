@@ -15,8 +15,6 @@ fs.linkSync = (from, to) => {
 syncBuiltinESMExports();
 
 let lines = 0;
-// Not maxRSS, which starts from that of the process that forked this one.
-let peakMb = 0;
 const outcome = await runProcess({
   folder,
   timeoutMs,
@@ -24,7 +22,8 @@ const outcome = await runProcess({
   prepare: async () => ({ argv: ['sh', '-c', command], cwd, env: { PATH: process.env.PATH } }),
   onLine: () => {
     if (lines++ === 0) console.error('reading');
-    if (lines % 1000 === 0) peakMb = Math.max(peakMb, process.memoryUsage.rss() / 2 ** 20);
   },
 });
+// Not maxRSS, which starts from that of the process that forked this one.
+const peakMb = Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))![1]) / 1024;
 console.log(JSON.stringify({ ...outcome, lines, peakMb }));

@@ -48,10 +48,8 @@ describe("a worker's runner", () => {
 
   async function run(errand: object) {
     runner.send({ id: 1, errand });
-    for (;;) {
-      const [{ id, result }] = await once(runner, 'message');
-      if (id === 1) return result;
-    }
+    const [{ result }] = await once(runner, 'message');
+    return result;
   }
 
   async function expectOne() {

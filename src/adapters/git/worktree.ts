@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homeFolder } from '../home.ts';
 import { withLock } from '../lock.ts';
+import { launchDetached } from '../process/detached.ts';
 import { overrideDrivers } from './drivers.ts';
 import { type Checkout, git } from './git.ts';
 
@@ -42,7 +42,7 @@ export async function removeWorktree(repository: Checkout, name: string): Promis
   const { root, gitDir } = worktreeOf(repository, name);
   if (existsSync(root)) {
     await rename(root, join(homeFolder('worktrees', '.trash'), randomUUID()));
-    emptyTrash();
+    await emptyTrash();
   }
   // Not `git worktree prune`, which would also drop the user's own worktrees on a disk that is unplugged.
   if (existsSync(gitDir))
@@ -50,16 +50,9 @@ export async function removeWorktree(repository: Checkout, name: string): Promis
 }
 
 /** In a process of its own: deleting a large tree from Node holds up all its other work on files. */
-function emptyTrash(): void {
+async function emptyTrash(): Promise<void> {
   const trash = homeFolder('worktrees', '.trash');
   const paths = readdirSync(trash).map((name) => join(trash, name));
   // What cannot be deleted now is tried again with the next worktree.
-  spawn('rm', ['-rf', ...paths], {
-    cwd: '/',
-    env: { PATH: process.env.PATH },
-    detached: true,
-    stdio: 'ignore',
-  })
-    .on('error', () => {})
-    .unref();
+  await launchDetached('rm', ['-rf', ...paths], { PATH: process.env.PATH }, '/');
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { type Claim, claimSchema } from '../../domain/pool.ts';
@@ -22,8 +22,4 @@ export function readClaims(runId: string): Map<string, Claim> {
       : [];
   });
   return new Map(claims);
-}
-
-export function runsWithFolders(): string[] {
-  return readdirSync(homeFolder('private', 'runs'));
 }

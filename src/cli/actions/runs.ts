@@ -20,11 +20,10 @@ export interface ActivityOptions extends JsonOption {
 }
 
 export async function list(options: ListOptions, browse = false): Promise<void> {
-  const { list: listAll, select } = await openEngines();
+  const { list: listAll, listOpen, select } = await openEngines();
   const { limit: count = Infinity } = options;
-  const matches = ({ open }: ListedRun): boolean => open || !options.open;
   const reload = async (): Promise<ListedRun[]> =>
-    (await listAll({ count, matches })).filter(matches).slice(0, count);
+    (await (options.open ? listOpen() : listAll({ count, matches: () => true }))).slice(0, count);
   const runs = await reload();
   if (runs.length === 0) return show(options, { runs }, () => (options.open ? 'No run is open.' : noRuns));
   if (!browse || options.json || !canDraw() || !process.stdout.isTTY)

@@ -3,12 +3,13 @@ import type { Client } from '@temporalio/client';
 import { lookUp } from '../../activities/look-up.ts';
 import { hasProcesses, stopProcesses } from '../../adapters/job/workplace.ts';
 import { removeShared } from '../../adapters/pool/checkpoints.ts';
-import { readClaims, runsWithFolders } from '../../adapters/pool/claims.ts';
+import { readClaims } from '../../adapters/pool/claims.ts';
 import type { Clone } from '../../adapters/pool/clone.ts';
 import type { Host } from '../../adapters/pool/host.ts';
-import { removeRunFolder } from '../../adapters/run-folder.ts';
+import { removeRunFolder, runsWithFolders } from '../../adapters/run-folder.ts';
 import { discardResult } from '../../adapters/team/result.ts';
-import { runRowSchema } from '../../domain/run-row.ts';
+import type { Claim } from '../../domain/pool.ts';
+import { type RunRow, runRowSchema } from '../../domain/run-row.ts';
 
 async function tidy({ turns }: Host, clone: Clone, id: string, isDone: boolean): Promise<void> {
   for (const [worktree, turn] of turns) {
@@ -23,19 +24,27 @@ async function tidy({ turns }: Host, clone: Clone, id: string, isDone: boolean):
   await removeRunFolder(id);
 }
 
+async function lookUpRun(
+  client: Client,
+  { run }: Claim,
+): Promise<{ open: boolean; status?: RunRow['status'] }> {
+  const { open, memo } = await lookUp(client, run.workflowId, run.runId);
+  return { open, status: runRowSchema.safeParse(memo?.row).data?.status };
+}
+
 async function sweepRun(host: Host, client: Client, id: string): Promise<void> {
   const claims = readClaims(id);
   const [first] = claims.values();
   const clone = first && host.clones.get(first.project);
   if (!clone) return;
-  const run = await lookUp(client, first.run.workflowId, first.run.runId);
+  const run = await lookUpRun(client, first);
   for (const [jobId, { jobWorkflowId }] of claims) {
     const site = { run: { id }, job: { id: jobId } };
     if (!hasProcesses(site)) continue;
     const job = await lookUp(client, jobWorkflowId);
     if (!run.open || !job.open || job.memo?.host !== host.name) await stopProcesses(site);
   }
-  if (!run.open) await tidy(host, clone, id, runRowSchema.safeParse(run.memo?.row).data?.status === 'done');
+  if (!run.open) await tidy(host, clone, id, run.status === 'done');
 }
 
 /** Stops the agents of jobs that have moved to another worker, and tidies up after runs that have ended. */
@@ -47,8 +56,8 @@ export async function sweep(host: Host, client: Client): Promise<void> {
 async function isUnderWay(client: Client, id: string): Promise<boolean> {
   const [first] = readClaims(id).values();
   if (!first) return false;
-  const { open, memo } = await lookUp(client, first.run.workflowId, first.run.runId);
-  return open && runRowSchema.safeParse(memo?.row).data?.status === 'running';
+  const { open, status } = await lookUpRun(client, first);
+  return open && status === 'running';
 }
 
 /** Whether a run that has had a job here may be at work still. */
